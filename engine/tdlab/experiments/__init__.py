@@ -1,0 +1,1 @@
+"""Whole runs over many seeds, and their curves."""

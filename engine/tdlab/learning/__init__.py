@@ -1,0 +1,1 @@
+"""Tabular learners, compiled with Numba."""

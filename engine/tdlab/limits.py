@@ -1,0 +1,13 @@
+"""Every bound on what a user may ask for. `docs/settings.md` lists them."""
+
+GRID_SIDE = 256
+OUTCOMES = 5_000_000
+REWARD = 1e9
+SEEDS = 10_000
+# JavaScript holds whole numbers exactly only below 2^53.
+FIRST_SEED = 2**53 - SEEDS
+EPISODE_STEPS = 10_000_000
+STEPS = 10**11
+# These two count all of a run's seeds together.
+EPISODES = 100_000_000
+TABLE_ENTRIES = 100_000_000

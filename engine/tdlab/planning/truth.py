@@ -1,0 +1,84 @@
+"""What a run is measured against, with a label for each reference."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdlab.arrays import Flags, Floats
+from tdlab.moment import values_of
+from tdlab.planning.choices import Choices
+from tdlab.planning.solution import Solution, best_solution, solve_world
+from tdlab.problem import Problem
+from tdlab.spec.agents import Control
+from tdlab.spec.schedules import parse_schedule
+from tdlab.worlds.world import World
+
+# About a second of matrix products.
+_MOST_WORK = 5e8
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Exact values, and the curve that measures the estimate's RMS distance from them."""
+
+    curve: str
+    symbol: str
+    label: str
+    return_label: str
+    solution: Solution
+    # What the estimate of each state is compared with. For control, the estimate is max Q.
+    v: Floats
+    # The states that count: those with a finite value in which the agent can come to act.
+    measured: Flags
+
+
+def _complete(world: World, policy: Floats) -> Floats:
+    """Act at random where there is no finite value to be optimal about."""
+    return np.where(np.isnan(policy), world.uniform_policy, policy)
+
+
+def acting_policy(problem: Problem) -> Floats:
+    """The policy that prediction follows, or the one that control explores with."""
+    world = problem.world
+    if isinstance(problem.spec.agent, Control):
+        return world.uniform_policy
+    if problem.policy is not None:
+        return problem.policy
+    return _complete(world, best_solution(world, problem.spec.gamma, 0.0).policy)
+
+
+def references(problem: Problem) -> list[Reference]:
+    world, agent, gamma = problem.world, problem.spec.agent, problem.spec.gamma
+    policy = acting_policy(problem)
+    taken = Choices.of(world).where(policy[world.allowed] > 0)
+    reachable = taken.reachable_from(world.start > 0) & ~world.terminal
+
+    def reference(curve: str, symbol: str, label: str, name: str, exact: Solution) -> Reference:
+        v = values_of(exact.q)[0] if isinstance(agent, Control) else exact.v
+        return Reference(curve, symbol, label, name, exact, v, reachable & np.isfinite(v))
+
+    if not isinstance(agent, Control):
+        exact = solve_world(world, gamma, policy)
+        return [reference("error", "Vπ", "the policy's exact values", "expected", exact)]
+    optimal = best_solution(world, gamma, 0.0)
+    found = [reference("error", "V*", "the optimal values", "optimal", optimal)]
+    if agent.on_policy and (epsilon := parse_schedule(agent.epsilon).limit):
+        label = f"max Q of the best ε-greedy policy, ε = {epsilon:g}"
+        soft = best_solution(world, gamma, epsilon)
+        found.append(reference("soft_error", "best ε-greedy", label, "best ε-greedy", soft))
+    return found
+
+
+def expected_return(world: World, policy: Floats, time_limit: int) -> float | None:
+    """The mean undiscounted return within the time limit, or None if that takes too long."""
+    chain = Choices.of(world).following(_complete(world, policy)[world.allowed])
+    onwards = chain.moves.T.tocsr()
+    where, total = world.start, 0.0
+    # A step costs its edges, plus overhead that is worth about 10,000 of them.
+    affordable = int(_MOST_WORK / (onwards.nnz + 10_000))
+    for step in range(min(time_limit, affordable)):
+        reward, following = float((where * chain.reward).sum()), onwards @ where
+        if np.abs(following - where).sum() < 1e-15:
+            return total + reward * (time_limit - step if following.sum() > 1e-9 else 1)
+        where, total = following, total + reward
+    return total if time_limit <= affordable else None

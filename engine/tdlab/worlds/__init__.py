@@ -1,0 +1,1 @@
+"""Finite worlds: grids, chains, Gymnasium's tables and the catalogue."""

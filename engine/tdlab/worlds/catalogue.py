@@ -1,0 +1,153 @@
+"""The worlds that can be asked for by name. No other name reaches Gymnasium."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any
+
+from tdlab.errors import SpecError, quote, suggest
+from tdlab.spec.base import Model
+from tdlab.spec.envs import Env, Grid, GridEnv, GridOptions, NamedEnv
+from tdlab.worlds import toy_text
+from tdlab.worlds.chain import random_walk
+from tdlab.worlds.defaults import Defaults, grid_defaults
+from tdlab.worlds.grid import grid_world
+from tdlab.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    summary: str
+    group: str
+    build: Callable[[Any], World]
+    options: Model
+    defaults: Defaults
+
+
+def _textbook_grid(title: str, summary: str, defaults: Defaults, **fields: Any) -> Entry:
+    grid = Grid(**fields)
+
+    def build(options: GridOptions) -> World:
+        return grid_world(grid.model_copy(update=options.model_dump()))
+
+    options = GridOptions(step_reward=grid.step_reward, slip=grid.slip)
+    return Entry(title, summary, "Textbook", build, options, defaults)
+
+
+def _gymnasium(
+    gym_id: str, summary: str, build: Callable[..., World], options: Model, defaults: Defaults
+) -> dict[str, Entry]:
+    return {gym_id: Entry(gym_id, summary, "Gymnasium", partial(build, gym_id), options, defaults)}
+
+
+CATALOGUE: dict[str, Entry] = {
+    "maze-4x3": _textbook_grid(
+        "4×3 maze",
+        "Russell and Norvig's maze. One move in five slips sideways, and each costs 0.04.",
+        Defaults(gamma=1, episodes=5000, epsilon=0.3),
+        rows=["...G", ".#.P", "S..."],
+        rewards={"G": 1, "P": -1},
+        step_reward=-0.04,
+        slip=0.2,
+    ),
+    "cliff-walking": _textbook_grid(
+        "Cliff walking",
+        "Sutton and Barto's example 6.6. A fall costs 100 and leads back to the start.",
+        Defaults(gamma=1, episodes=500),
+        rows=[*["." * 12] * 3, "S" + "C" * 10 + "G"],
+        rewards={"G": 0},
+        cliffs={"C": -100},
+        step_reward=-1,
+    ),
+    "windy-grid": _textbook_grid(
+        "Windy grid",
+        "Sutton and Barto's example 6.5. A wind blows upwards through the middle columns.",
+        Defaults(gamma=1, episodes=500),
+        rows=[*["." * 10] * 3, "S......G..", *["." * 10] * 3],
+        rewards={"G": 0},
+        wind=[0, 0, 0, 1, 1, 1, 2, 2, 1, 0],
+        step_reward=-1,
+    ),
+    "random-walk-5": Entry(
+        "Random walk",
+        "Sutton and Barto's example 6.2. A coin moves the agent; the right end pays 1.",
+        "Textbook",
+        lambda _: random_walk(5),
+        Model(),
+        Defaults(gamma=1, episodes=500, initial_value=0.5),
+    ),
+    **_gymnasium(
+        "FrozenLake-v1",
+        "Cross slippery ice without falling into a hole.",
+        toy_text.frozen_lake,
+        toy_text.LakeOptions(),
+        Defaults(episodes=30_000, time_limit=100, epsilon=None),
+    ),
+    **_gymnasium(
+        "FrozenLake8x8-v1",
+        "The larger lake, where the goal is hard to find by chance.",
+        toy_text.frozen_lake,
+        toy_text.LakeOptions(map_name="8x8"),
+        Defaults(episodes=150_000, time_limit=200, epsilon=None),
+    ),
+    **_gymnasium(
+        "CliffWalking-v1",
+        "Gymnasium's version of cliff walking.",
+        toy_text.cliff_walking,
+        toy_text.CliffOptions(),
+        Defaults(episodes=500),
+    ),
+    **_gymnasium(
+        "CliffWalkingSlippery-v1",
+        "Cliff walking where two moves in three go sideways.",
+        toy_text.cliff_walking,
+        toy_text.CliffOptions(is_slippery=True),
+        Defaults(episodes=10_000, epsilon=0.3),
+    ),
+    **_gymnasium(
+        "Taxi-v4",
+        "Fetch a passenger from one stand and deliver them to another.",
+        toy_text.taxi,
+        toy_text.TaxiOptions(),
+        Defaults(episodes=50_000, time_limit=200),
+    ),
+}
+
+
+def _named(name: str, options: dict[str, Any], field: str) -> tuple[World, Defaults]:
+    if name not in CATALOGUE:
+        raise SpecError(field, f"There is no world {quote(name)}.", suggest(name, CATALOGUE))
+    entry = CATALOGUE[name]
+    if options and not type(entry.options).model_fields:
+        raise SpecError("env.options", f"{name} has no options.", "Leave them out.")
+    given = {option: value for option, value in options.items() if value is not None}
+    try:
+        chosen = entry.options.parse(entry.options.model_dump() | given)
+    except SpecError as error:
+        raise error.inside("env.options") from None
+    world, plain = _build(name, chosen), _build(name, entry.options)
+    if len(world.outcomes.pair) <= len(plain.outcomes.pair):
+        return world, entry.defaults
+    # Options that add noise or states make a world much slower to learn.
+    return world, replace(entry.defaults, episodes=10 * (entry.defaults.episodes or 0))
+
+
+@lru_cache(maxsize=32)
+def _build(name: str, options: Model) -> World:
+    return CATALOGUE[name].build(options)
+
+
+@lru_cache(maxsize=4)
+def _drawn(grid_json: str) -> tuple[World, Defaults]:
+    grid = Grid.model_validate_json(grid_json)
+    return grid_world(grid), grid_defaults(grid)
+
+
+def open_world(env: Env) -> tuple[World, Defaults]:
+    """Build the world of a spec. Equal specs share one object, so work on it can be cached."""
+    if isinstance(env, GridEnv):
+        return _drawn(env.grid.model_dump_json())
+    if isinstance(env, NamedEnv):
+        return _named(env.id, env.options, "env.id")
+    return _named(env, {}, "env")

@@ -1,0 +1,43 @@
+"""How a world is drawn. This is data for the page; learning never reads it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Shape(BaseModel):
+    """A JSON object that tdlab sends, with every field present."""
+
+    model_config = ConfigDict(
+        json_schema_serialization_defaults_required=True, use_attribute_docstrings=True
+    )
+
+
+class GridPicture(Shape):
+    kind: Literal["grid"] = "grid"
+    rows: list[str]
+    """One character a cell: . floor, # wall, S start, T terminal, C cliff."""
+    payouts: dict[int, float]
+    """What a terminal or a cliff pays, by state."""
+    wind: list[int] = []
+
+
+class ChainPicture(Shape):
+    kind: Literal["chain"] = "chain"
+    start: int
+    payouts: dict[int, float]
+    """What the terminals at the two ends pay, by state."""
+
+
+class TaxiPicture(Shape):
+    """State = ((row × size + column) × (stands + 1) + passenger) × stands + destination."""
+
+    kind: Literal["taxi"] = "taxi"
+    size: int
+    stands: dict[str, int]
+    """The cell of each stand, by its letter, in the order of their numbers."""
+    fences: list[int]
+    """The cells that have a fence on their right."""
+
+
+Picture = GridPicture | ChainPicture | TaxiPicture
