@@ -1,0 +1,49 @@
+"""Puts the routes, the workers and the store together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from tdlab_server.access import Guard
+from tdlab_server.refusals import MAX_BODY, install_refusals
+from tdlab_server.routes import engine, pages, results, runs, stream
+from tdlab_server.runs.registry import Registry
+from tdlab_server.store import Store
+from tdlab_server.workers.pool import Pool
+
+_SAVE_SECONDS = 5
+
+
+def create_app(store: Store, workers: int, allowed_origins: Sequence[str] = ()) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Registry]]:
+        registry = Registry(store, Pool(workers))
+        tidying = asyncio.create_task(registry.keep_tidy())
+        yield {"registry": registry}
+        tidying.cancel()
+        await registry.pause_all(_SAVE_SECONDS)
+        await registry.pool.stop()
+        store.close()
+
+    app = FastAPI(
+        title="tdlab",
+        summary="Start reinforcement-learning runs, watch them, and compare them with the truth.",
+        version=engine.VERSION,
+        lifespan=lifespan,
+        max_body_size=MAX_BODY,
+        docs_url=None,
+        redoc_url=None,
+    )
+    for module in (runs, results, stream, engine, pages):
+        app.include_router(module.router)
+    app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
+    install_refusals(app)
+    app.add_middleware(
+        CORSMiddleware, allow_origins=allowed_origins, allow_methods=["*"], allow_headers=["*"]
+    )
+    app.add_middleware(Guard, allowed_origins=allowed_origins)
+    return app

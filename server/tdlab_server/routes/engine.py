@@ -1,0 +1,63 @@
+"""What the engine offers apart from runs: its health, its catalogue and exact solutions."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import Response
+
+from tdlab.catalog import Catalog, catalog
+from tdlab.live.messages import PROTOCOL, Column, Table, Undefined
+from tdlab.spec.requests import SolveSpec
+from tdlab.worlds.pictures import Shape
+from tdlab_server.routes.common import Runs, api_router
+
+router = api_router("engine")
+VERSION = version("tdlab")
+
+
+class Health(Shape):
+    status: Literal["ok", "starting"]
+    ready: bool
+    """Whether a worker can take a run now. Runs that come earlier wait."""
+    workers: int
+    devices: list[str]
+    version: str
+    protocol: int
+
+
+class Solved(Shape):
+    v: Column
+    q: Table
+    policy: Table
+    """Probabilities by state and action. Equally good actions share equally."""
+    undefined: list[Undefined]
+    """The states that have no finite value, by reason."""
+    gamma: float
+    states: list[str]
+    actions: list[str]
+
+
+@router.get("/health")
+async def get_health(runs: Runs) -> Health:
+    workers = len(runs.pool.ready_workers)
+    return Health(
+        status="ok" if workers else "starting",
+        ready=workers > 0,
+        workers=workers,
+        devices=["cpu"],
+        version=VERSION,
+        protocol=PROTOCOL,
+    )
+
+
+@router.get("/catalog")
+async def get_catalog() -> Catalog:
+    """The worlds and algorithms, with their settings."""
+    return catalog()
+
+
+@router.post("/solve", response_model=Solved)
+async def solve(spec: SolveSpec, runs: Runs) -> Response:
+    """Exact values: the optimal ones, unless a policy is given."""
+    solved = await runs.pool.call("solve", spec.model_dump(exclude_unset=True))
+    return Response(solved, media_type="application/json")

@@ -1,0 +1,95 @@
+"""Starting, finding, controlling and deleting runs."""
+
+from typing import Annotated
+
+from fastapi import Body, Query, Request, Response
+from pydantic import Field
+
+from tdlab.live.control import Command
+from tdlab.live.messages import RunInfo
+from tdlab.spec.base import Model
+from tdlab.spec.requests import RunSpec
+from tdlab.worlds.pictures import Shape
+from tdlab_server.routes.common import NamedRun, Runs, api_router
+
+router = api_router("runs")
+
+
+class StartOptions(Model):
+    speed: float | None = Field(
+        None, ge=0, description="Steps a second; 0 starts it paused. Left out, it runs flat out."
+    )
+    keep: bool = Field(True, description="Whether to store the run.")
+
+
+class PageOptions(Model):
+    before: int | None = Field(None, ge=1, lt=2**63, description="The `next` of the page before.")
+    limit: int = Field(50, ge=1, le=1000)
+
+
+class WaitOptions(Model):
+    wait: float = Field(
+        0, ge=0, le=86_400, description="Hold the reply this many seconds, or until the run rests."
+    )
+
+
+class Naming(Model):
+    name: str = Field(min_length=1, max_length=200)
+
+
+class RunPage(Shape):
+    runs: list[RunInfo]
+    next: int | None
+    """Pass this as `before` for older runs; null on the last page."""
+
+
+@router.post("/runs", status_code=201)
+async def start_run(
+    spec: RunSpec,
+    options: Annotated[StartOptions, Query()],
+    runs: Runs,
+    request: Request,
+    response: Response,
+) -> RunInfo:
+    """Start a run. Open its `url` to watch it."""
+    run = await runs.create(await request.json(), options.speed, options.keep)
+    response.headers["Location"] = f"{request.base_url}api/runs/{run.id}"
+    return run.info(str(request.base_url))
+
+
+@router.get("/runs")
+async def list_runs(
+    options: Annotated[PageOptions, Query()], runs: Runs, request: Request
+) -> RunPage:
+    """List the stored runs, newest first."""
+    found, following = await runs.page(options.before, options.limit)
+    return RunPage(runs=[run.info(str(request.base_url)) for run in found], next=following)
+
+
+@router.get("/runs/{id}")
+async def get_run(
+    run: NamedRun, options: Annotated[WaitOptions, Query()], request: Request
+) -> RunInfo:
+    await run.until(lambda: run.status not in ("queued", "running"), options.wait)
+    return run.info(str(request.base_url))
+
+
+@router.patch("/runs/{id}")
+async def name_run(run: NamedRun, naming: Naming, request: Request) -> RunInfo:
+    """Name a run. One that was started with `keep=false` is stored from then on."""
+    await run.rename(naming.name)
+    return run.info(str(request.base_url))
+
+
+@router.delete("/runs/{id}", status_code=204)
+async def delete_run(run: NamedRun, runs: Runs) -> None:
+    await runs.delete(run)
+
+
+@router.post("/runs/{id}/control")
+async def control_run(
+    run: NamedRun, command: Annotated[Command, Body()], request: Request
+) -> RunInfo:
+    """Play, pause, step, stop or lengthen a run. The reply comes once that is done."""
+    await run.control(command)
+    return run.info(str(request.base_url))

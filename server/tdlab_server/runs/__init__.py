@@ -1,0 +1,1 @@
+"""The server's side of a run: its status, its parts and its results."""

@@ -1,0 +1,186 @@
+"""A range of a run's seeds: on a worker while it has work, in the store otherwise."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncGenerator
+from dataclasses import replace
+from typing import Any, Protocol
+
+from tdlab.arrays import Arrays
+from tdlab.experiments.episodes import count, join, take
+from tdlab.live.control import Pause, Play, Step
+from tdlab_server.store import PartRecord, Store
+from tdlab_server.workers import protocol
+from tdlab_server.workers.pool import Pool, Seat
+
+# A job that was only nearby when workers died gets this many fresh starts in a row.
+_MOST_LOSSES = 2
+
+
+class Owner(Protocol):
+    id: str
+    spec: dict[str, Any]
+    store: Store
+    pool: Pool
+
+    def wants_scene(self, part: "Part") -> bool: ...
+    def reported(self, part: "Part", report: protocol.Report) -> None: ...
+    def review(self) -> None: ...
+    def fail(self, message: str) -> None: ...
+
+
+class Part:
+    def __init__(self, owner: Owner, saved: PartRecord) -> None:
+        self.seeds = range(saved.first_seed, saved.first_seed + saved.seeds)
+        # As last reported, and as last sent to the store.
+        self.progress = self._checkpoint = saved
+        # Whether it has ended and the store has that.
+        self.done = saved.ending is not None
+        self.seat: Seat | None = None
+        self._loaded = False
+        self.playing: Play | None = None
+        self._owner = owner
+        self._watched = False
+        self._tail: list[Arrays] = []
+        self._tickets = itertools.count()
+        self._waiting: dict[int, tuple[protocol.Order, asyncio.Future[None]]] = {}
+        self._opening: asyncio.Task[None] | None = None
+        self._losses = 0
+
+    @property
+    def active(self) -> bool:
+        return bool(self.seat or self._opening)
+
+    @property
+    def loading(self) -> bool:
+        return self.active and not self._loaded
+
+    def order(self, command: Play | Pause | Step) -> asyncio.Future[None]:
+        """Send a command. The future ends once it is applied, or once it never can be."""
+        applied = asyncio.get_running_loop().create_future()
+        self.playing = command if isinstance(command, Play) else None
+        needs_worker = self.active or isinstance(command, Play | Step)
+        if self.progress.ending or not needs_worker:
+            applied.set_result(None)
+            return applied
+        order = protocol.Order(0, next(self._tickets), command)
+        self._waiting[order.ticket] = order, applied
+        if self.seat:
+            self._send(self.seat, order)
+        else:
+            self.open()
+        return applied
+
+    def open(self) -> None:
+        if not self.active:
+            self._opening = asyncio.create_task(self._open())
+
+    def lengthen(self) -> None:
+        self.done = False
+        self.progress = self._checkpoint = replace(self._checkpoint, ending=None)
+
+    def watch(self, watched: bool) -> None:
+        self._watched = watched
+        if self.seat:
+            self.seat.send(protocol.Watch(self.seat.job, watched))
+
+    def close(self) -> None:
+        """Leave the worker. What came after the last checkpoint is still readable."""
+        if self.seat:
+            self.seat.leave()
+        if self._opening:
+            self._opening.cancel()
+        self.seat, self._opening, self._loaded, self.playing = None, None, False, None
+        self._answer(list(self._waiting))
+
+    async def episodes(self, start: int = 0) -> AsyncGenerator[Arrays, None]:
+        """Yield its episodes, from row `start` up to those that have finished by now."""
+        stop = self.progress.episodes
+        while start < min(stop, self.progress.episodes):
+            if start >= self._checkpoint.episodes:
+                self._tail = [join(self._tail)]
+                first_row, chunk = self._checkpoint.episodes, self._tail[0]
+            else:
+                stored = await self._owner.store.chunk(self._owner.id, self.seeds.start, start)
+                if not stored or stored[0] + count(stored[1]) <= start:
+                    return
+                first_row, chunk = stored
+            chunk = take(chunk, slice(start - first_row, stop - first_row))
+            start += count(chunk)
+            yield chunk
+
+    async def _open(self) -> None:
+        owner = self._owner
+        try:
+            snapshot = await owner.store.snapshot(owner.id, self.seeds.start)
+        except Exception as error:
+            owner.fail(f"Its checkpoint cannot be read: {error}.")
+            return
+        # The run is a pure function, so whatever followed the checkpoint will come again.
+        self.progress, self._tail = self._checkpoint, []
+        self.seat = seat = owner.pool.seat(self._hear)
+        self._opening, seat.busy = None, False
+        seat.send(
+            protocol.Open(seat.job, owner.spec, self.seeds, snapshot, owner.wants_scene(self))
+        )
+        self.watch(self._watched)
+        for order, _ in self._waiting.values():
+            self._send(seat, order)
+
+    def _send(self, seat: Seat, order: protocol.Order) -> None:
+        seat.busy = self.playing is not None and self.playing.speed == "max"
+        seat.send(replace(order, job=seat.job))
+
+    def _answer(self, tickets: list[int]) -> None:
+        for ticket in tickets:
+            _, applied = self._waiting.pop(ticket)
+            if not applied.done():
+                applied.set_result(None)
+
+    def _hear(self, message: protocol.FromWorker) -> None:
+        if isinstance(message, protocol.Report):
+            self._take(message)
+        elif isinstance(message, protocol.Failed):
+            self._owner.fail(f"Learning failed with {message.error}")
+        elif isinstance(message, protocol.Lost):
+            self._losses += 1
+            if message.blamed or self._losses > _MOST_LOSSES:
+                self._owner.fail(f"Its worker process died (exit code {message.exit_code}).")
+                return
+            self.seat, self._loaded = None, False
+            self.open()
+            if self.playing:
+                self.order(self.playing)
+
+    def _take(self, report: protocol.Report) -> None:
+        self._loaded, self._losses = True, 0
+        self._tail.append(report.episodes)
+        self.progress = replace(
+            self.progress,
+            steps=report.steps,
+            episodes=self.progress.episodes + count(report.episodes),
+            longest=int(report.episodes["episode"].max(initial=self.progress.longest)),
+            ending=report.ending,
+        )
+        self._owner.reported(self, report)
+        if report.is_checkpoint:
+            self._save(report.arrays)
+        # The order that ends a run is answered only when the store has the ending.
+        if not report.ending:
+            self._answer(report.tickets)
+
+    def _save(self, snapshot: Arrays) -> None:
+        owner, seat, record = self._owner, self.seat, self.progress
+
+        def saved(write: asyncio.Future[None]) -> None:
+            if error := write.exception():
+                owner.fail(f"Its progress cannot be stored: {error}.")
+            elif record.ending and seat is self.seat:
+                self.done = True
+                self.close()
+                owner.review()
+            elif seat:
+                seat.send(protocol.Saved(seat.job))
+
+        owner.store.checkpoint(owner.id, record, snapshot, self._tail).add_done_callback(saved)
+        self._checkpoint, self._tail = record, []

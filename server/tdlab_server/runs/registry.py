@@ -1,0 +1,109 @@
+"""Creates runs, finds them, and lets go of the ones that nobody is using."""
+
+import asyncio
+import json
+import math
+import secrets
+import time
+from datetime import UTC, datetime
+
+from tdlab.errors import quote
+from tdlab.live.control import Pause, Play
+from tdlab.moment import REPLAY_VERSION
+from tdlab.problem import Problem, prepare
+from tdlab_server.refusals import NotFound
+from tdlab_server.runs.run import ENDED, Run
+from tdlab_server.store import PartRecord, RunRecord, Store
+from tdlab_server.workers.pool import Pool
+
+# A batch's tables are saved together, so this bounds a checkpoint's size.
+_BATCH_ENTRIES = 1_000_000
+_BATCHES_PER_WORKER = 4
+_KEPT_IDLE_SECONDS = 60
+_UNKEPT_IDLE_SECONDS = 600
+
+
+def _split_seeds(problem: Problem, workers: int) -> list[PartRecord]:
+    """The live seed, then batches of the others. How they are grouped changes no result."""
+    live, *others = problem.spec.seed_range
+    even = math.ceil(len(others) / (_BATCHES_PER_WORKER * workers))
+    size = max(1, min(even, _BATCH_ENTRIES // math.prod(problem.table_shape)))
+    batches = (others[start : start + size] for start in range(0, len(others), size))
+    return [PartRecord(live, 1), *(PartRecord(batch[0], len(batch)) for batch in batches)]
+
+
+class Registry:
+    def __init__(self, store: Store, pool: Pool) -> None:
+        self.store, self.pool = store, pool
+        self._runs: dict[str, Run] = {}
+
+    async def create(self, request: object, speed: float | None, kept: bool) -> Run:
+        problem = await asyncio.to_thread(prepare, request)
+        record = RunRecord(
+            id=secrets.token_hex(8),
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            name=None,
+            request=json.dumps(request),
+            spec=problem.spec.model_dump_json(),
+            replay_version=REPLAY_VERSION,
+            status="paused",
+            message=None,
+            speed=speed or None,
+        )
+        parts = _split_seeds(problem, self.pool.size)
+        await self.store.add(record, parts, kept)
+        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pool)
+        if speed == 0:
+            run.live.open()
+        else:
+            run.play(Play())
+        return run
+
+    async def get(self, run_id: str) -> Run:
+        if run_id not in self._runs:
+            stored = await self.store.find(run_id)
+            if not stored:
+                fix = "It may have been deleted, or never kept. /api/runs lists the stored ones."
+                raise NotFound("id", f"There is no run {quote(run_id)}.", fix)
+            self._runs.setdefault(run_id, Run(*stored, True, self.store, self.pool))
+        self._runs[run_id].last_visit = time.monotonic()
+        return self._runs[run_id]
+
+    async def page(self, before: int | None, limit: int) -> tuple[list[Run], int | None]:
+        stored, following = await self.store.page(before, limit)
+        return [
+            self._runs.get(record.id) or Run(record, parts, True, self.store, self.pool)
+            for record, parts in stored
+        ], following
+
+    async def delete(self, run: Run) -> None:
+        if run.status not in ENDED:
+            await run.end("stopped", "It was deleted.")
+        await self.store.delete(run.id)
+        self._runs.pop(run.id, None)
+
+    async def tidy(self, now: float) -> None:
+        """Free the memory of idle stored runs, and delete abandoned unkept ones."""
+        for run in list(self._runs.values()):
+            idle = 0 if run.visitors else now - run.last_visit
+            if not run.kept and idle > _UNKEPT_IDLE_SECONDS:
+                await self.delete(run)
+            elif run.kept and idle > _KEPT_IDLE_SECONDS and run.record.status != "running":
+                for part in run.parts:
+                    part.close()
+                self._runs.pop(run.id, None)
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(_KEPT_IDLE_SECONDS / 2)
+            await self.tidy(time.monotonic())
+
+    async def pause_all(self, seconds: float) -> None:
+        """Pausing a run checkpoints it."""
+        pauses = [
+            asyncio.create_task(run.control(Pause()))
+            for run in self._runs.values()
+            if run.kept and run.status == "running"
+        ]
+        if pauses:
+            await asyncio.wait(pauses, timeout=seconds)

@@ -1,0 +1,89 @@
+"""Writes one viewer's messages. It always reads the newest moment, so a slow viewer skips."""
+
+from collections.abc import Iterable
+from contextlib import aclosing
+
+import numpy as np
+import orjson
+
+from tdlab.arrays import Floats
+from tdlab.encoding import encode
+from tdlab.live.frames import MOMENT_PARTS
+from tdlab.live.messages import PROTOCOL, End, Part
+from tdlab_server.runs.run import ENDED, Run
+
+# Keeps a frame well under the 1 MiB that WebSocket clients accept by default.
+_RETURNS_PER_FRAME = 20_000
+
+
+class Viewer:
+    def __init__(self, run: Run, base_url: str, parts: Iterable[Part], episodes_seen: int) -> None:
+        self._run, self._base_url = run, base_url
+        self._parts = set(parts)
+        self._episodes_sent = episodes_seen
+        self._backlog: Floats = np.empty(0)
+        self._version: int | None = None
+        self._curves: orjson.Fragment | None = None
+        self._scene_sent = False
+
+    def subscribe(self, parts: Iterable[Part]) -> None:
+        self._parts, self._curves, self._version = set(parts), None, None
+        self._run.notify()
+
+    @property
+    def catching_up(self) -> bool:
+        return "returns" in self._parts and self._episodes_sent < self._run.live.progress.episodes
+
+    @property
+    def behind(self) -> bool:
+        return self._version != self._run.version or self.catching_up
+
+    @property
+    def finished(self) -> bool:
+        return self._run.status in ENDED and not self.behind
+
+    async def snapshot(self) -> str:
+        parts = await self._gather()
+        info = self._run.info(self._base_url)
+        return encode({"type": "snapshot", "protocol": PROTOCOL, "run": info} | parts).decode()
+
+    async def frame(self) -> str:
+        return encode({"type": "frame"} | await self._gather()).decode()
+
+    def end(self) -> str:
+        info = self._run.info(self._base_url)
+        return End(type="end", status=info.status, run=info).model_dump_json()
+
+    async def _gather(self) -> dict[str, object]:
+        run, wanted = self._run, self._parts
+        self._version = run.version
+        parts: dict[str, object] = {}
+        if "status" in wanted:
+            parts["status"] = run.status
+        if "progress" in wanted:
+            parts["progress"] = run.progress()
+        if shown := run.present.parts:
+            parts |= {name: shown.part(name) for name in MOMENT_PARTS if name in wanted}
+        if "returns" in wanted:
+            parts["first_episode"] = self._episodes_sent + 1
+            parts["returns"] = await self._next_returns()
+        if "scene" in wanted and not self._scene_sent:
+            parts["scene"], self._scene_sent = orjson.Fragment(await run.present.scene()), True
+        if "curves" in wanted:
+            curves = await run.present.curves(exact=run.status != "running" or run.live.done)
+            if curves is not self._curves:
+                parts["curves"] = self._curves = curves
+        return parts
+
+    async def _next_returns(self) -> Floats:
+        if not len(self._backlog) and self.catching_up:
+            async with aclosing(self._run.live.episodes(self._episodes_sent)) as chunks:
+                chunk = await anext(chunks, None)
+            if chunk is None:
+                # They are gone from the store: the run was deleted, or the disk was full.
+                self._parts = self._parts - {"returns"}
+            else:
+                self._backlog = chunk["return"]
+        returns, self._backlog = np.split(self._backlog, [_RETURNS_PER_FRAME])
+        self._episodes_sent += len(returns)
+        return returns

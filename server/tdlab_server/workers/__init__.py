@@ -1,0 +1,1 @@
+"""Worker processes, where all learning and solving happens."""

@@ -1,0 +1,29 @@
+"""Where a worker process starts. It imports little, so that it watches its parent at once."""
+
+import os
+import queue
+import signal
+import threading
+from ctypes import c_longlong
+from multiprocessing.connection import Connection
+from typing import Any
+
+
+def work(pipe: Connection, busy_with: c_longlong) -> None:
+    # Ctrl-C reaches the whole process group, but the server needs us to save its runs first.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                inbox.put(pipe.recv())
+        finally:
+            # The pipe closes when the server ends, however it ends.
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+
+    from tdlab_server.workers.loop import WorkerLoop
+
+    WorkerLoop(pipe, inbox, busy_with).run()

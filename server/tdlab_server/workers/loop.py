@@ -1,0 +1,118 @@
+"""A worker's main loop, which shares its time between many jobs."""
+
+import math
+import queue
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from ctypes import c_longlong
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
+
+from tdlab.errors import SpecError
+from tdlab_server.workers import protocol, tasks
+from tdlab_server.workers.job import Job
+from tdlab_server.workers.protocol import Answer, Failed, FromWorker, Ready, ToWorker
+
+Inbox = queue.SimpleQueue[ToWorker | Callable[[], None]]
+
+
+class WorkerLoop:
+    def __init__(self, pipe: Connection, inbox: Inbox, busy_with: c_longlong) -> None:
+        self._pipe, self._inbox, self._busy_with = pipe, inbox, busy_with
+        self._jobs: dict[int, Job] = {}
+        # What has come for the jobs that are still loading.
+        self._early: dict[int, list[ToWorker]] = {}
+        self._side_threads = ThreadPoolExecutor(4)
+
+    def run(self) -> None:
+        tasks.warm_up()
+        self._pipe.send(Ready())
+        while True:
+            now = time.perf_counter()
+            waits = {job: job.wait(now) for job in self._jobs.values()}
+            due = [job for job, wait in waits.items() if wait == 0]
+            # What a person is watching goes first; the rest take one turn a round.
+            background = [job for job in due if job.player.flat_out and not job.watched]
+            turn = [job for job in due if job not in background] + background[:1]
+            self._receive(min(waits.values(), default=math.inf))
+            for job in turn:
+                if self._jobs.pop(job.number, None):
+                    self._jobs[job.number] = job
+                    self._serve(job)
+                    self._receive(0)
+
+    def _receive(self, wait: float) -> None:
+        with suppress(queue.Empty):
+            message = self._inbox.get(timeout=min(wait, 60))
+            while True:
+                if callable(message):
+                    message()
+                else:
+                    self._handle(message)
+                message = self._inbox.get_nowait()
+
+    def _serve(self, job: Job, works: bool = True) -> None:
+        self._busy_with.value = job.number
+        try:
+            if works:
+                job.work(time.perf_counter())
+            if report := job.report(time.perf_counter()):
+                self._send(report)
+        except Exception as error:
+            del self._jobs[job.number]
+            self._fail(job.number, error)
+        self._busy_with.value = 0
+
+    def _handle(self, message: ToWorker) -> None:
+        number = message.job
+        if isinstance(message, protocol.Open):
+            self._early[number] = []
+            self._aside(number, partial(tasks.load, message), partial(self._loaded, number))
+        elif isinstance(message, protocol.Call):
+            call = partial(getattr(tasks, message.function), *message.arguments)
+            self._aside(number, call, lambda value: self._send(Answer(number, value)))
+        elif number in self._early:
+            self._early[number].append(message)
+        elif job := self._jobs.get(number):
+            match message:
+                case protocol.Order():
+                    job.order(message, time.perf_counter())
+                    self._serve(job, works=job.player.stepping)
+                case protocol.Watch():
+                    job.watched = message.watched
+                case protocol.Saved():
+                    job.unsaved -= 1
+                case protocol.Close():
+                    del self._jobs[number]
+
+    def _aside(self, number: int, task: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """Run `task` on a side thread, and `then` back on this one."""
+
+        def finish(done: Future[Any]) -> None:
+            if error := done.exception():
+                self._early.pop(number, None)
+                self._fail(number, error)
+            else:
+                then(done.result())
+
+        running = self._side_threads.submit(task)
+        running.add_done_callback(lambda done: self._inbox.put(partial(finish, done)))
+
+    def _loaded(self, number: int, loaded: tuple[Any, bytes | None]) -> None:
+        self._jobs[number] = job = Job(number, *loaded)
+        self._serve(job, works=False)
+        for message in self._early.pop(number):
+            self._handle(message)
+
+    def _fail(self, number: int, error: BaseException) -> None:
+        if not isinstance(error, SpecError):
+            traceback.print_exception(error)
+            error = RuntimeError(f"{type(error).__name__}: {error}")
+        self._send(Failed(number, error))
+
+    def _send(self, message: FromWorker) -> None:
+        self._pipe.send(message)

@@ -1,0 +1,139 @@
+"""Starts the workers, places jobs on them, and tells each job when its worker has died."""
+
+import asyncio
+import itertools
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from ctypes import c_longlong
+from dataclasses import dataclass
+from typing import Any
+
+from tdlab_server.workers import protocol
+from tdlab_server.workers.entry import work
+from tdlab_server.workers.protocol import FromWorker, ToWorker
+
+# Never fork: it copies locks and threads, and breaks CUDA.
+_SPAWN = multiprocessing.get_context("spawn")
+
+
+@dataclass
+class Seat:
+    """A job's place on a worker."""
+
+    job: int
+    worker: "Worker"
+    listener: Callable[[FromWorker], None]
+    busy: bool = True
+
+    def send(self, message: ToWorker) -> None:
+        self.worker.send(message)
+
+    def leave(self) -> None:
+        if self.worker.seats.pop(self.job, None):
+            self.send(protocol.Close(self.job))
+
+
+class Worker:
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        self.ready = False
+        self.alive = True
+        self.seats: dict[int, Seat] = {}
+        self._on_ready = on_ready
+        self._pipe, theirs = _SPAWN.Pipe()
+        self._busy_with = _SPAWN.RawValue(c_longlong)
+        self.process = _SPAWN.Process(target=work, args=(theirs, self._busy_with), daemon=True)
+        self.process.start()
+        theirs.close()
+        # A full pipe blocks, so neither end of it is touched on the event loop.
+        self._sender = ThreadPoolExecutor(1)
+        self._loop = asyncio.get_running_loop()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    @property
+    def load(self) -> tuple[int, int]:
+        return sum(seat.busy for seat in self.seats.values()), len(self.seats)
+
+    def send(self, message: ToWorker) -> None:
+        if self.alive:
+            self._sender.submit(self._pipe.send, message)
+
+    def _read(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                self._loop.call_soon_threadsafe(self._deliver, self._pipe.recv())
+        self.process.join()
+        self._loop.call_soon_threadsafe(self._died)
+
+    def _deliver(self, message: FromWorker | protocol.Ready) -> None:
+        if isinstance(message, protocol.Ready):
+            self.ready = True
+            self._on_ready()
+        elif seat := self.seats.get(message.job):
+            seat.listener(message)
+
+    def _died(self) -> None:
+        self.alive = self.ready = False
+        self._sender.submit(self._pipe.close)
+        self._sender.shutdown(wait=False)
+        seats, self.seats = self.seats, {}
+        for job, seat in seats.items():
+            seat.listener(protocol.Lost(job, job == self._busy_with.value, self.process.exitcode))
+
+    async def stop(self) -> None:
+        self.seats = {}
+        self.process.kill()
+        await asyncio.to_thread(self._reader.join)
+
+
+class Pool:
+    """Starts one worker first, so that it has the machine to itself while it compiles."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        # The workers are the parallelism: threads inside them would fight over the cores.
+        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
+        self._jobs = itertools.count(1)
+        self._workers = [Worker(self._fill)]
+
+    @property
+    def ready_workers(self) -> list[Worker]:
+        return [worker for worker in self._workers if worker.ready]
+
+    def _fill(self) -> None:
+        self._workers = [worker for worker in self._workers if worker.alive]
+        self._workers += [Worker(lambda: None) for _ in range(self.size - len(self._workers))]
+
+    def seat(self, listener: Callable[[FromWorker], None]) -> Seat:
+        # The dead are replaced on demand, so a worker that cannot start does not spin.
+        if not all(worker.alive for worker in self._workers):
+            self._fill()
+        worker = min(self.ready_workers or self._workers, key=lambda worker: worker.load)
+        job = next(self._jobs)
+        worker.seats[job] = Seat(job, worker, listener)
+        return worker.seats[job]
+
+    async def call(self, function: str, *arguments: Any) -> Any:
+        """Run a function of `workers.tasks` on a worker."""
+        replies: asyncio.Queue[FromWorker] = asyncio.Queue()
+        seat = self.seat(replies.put_nowait)
+        seat.send(protocol.Call(seat.job, function, arguments))
+        try:
+            reply = await replies.get()
+        finally:
+            seat.leave()
+        if isinstance(reply, protocol.Answer):
+            return reply.value
+        raise reply.error if isinstance(reply, protocol.Failed) else WorkerDied()
+
+    async def stop(self) -> None:
+        await asyncio.gather(*(worker.stop() for worker in self._workers))
+
+
+class WorkerDied(RuntimeError):
+    pass
