@@ -26,7 +26,7 @@ def _worked(target: str, error: str) -> str:
     brace = rf"\underbrace{{{target} - \updated{{\slot{{old_term}}}}}}"
     label = rf"{error}\;\slot{{delta_sign}}\;\slot{{delta}}"
     start = rf"\slot{{new}}\;\slot{{new_sign}}\;{old}"
-    return rf"{start} + \slot{{alpha}}\,[\,{brace}_{{\textstyle {label}}}\,]"
+    return rf"{start} + \slot{{alpha}}\,[\,{brace}_{{\mathclap{{\text{{\small $\mathstrut {label}$}}}}}}\,]"
 
 
 class Agent(Model):

@@ -89,7 +89,7 @@ def taxi(gym_id: str, options: TaxiOptions) -> World:
     )
     cells, places = cell_names(size, size), [*letters, "aboard"]
     names = [
-        f"{cells[row * size + column]} {places[passenger]}→{letters[destination]}"
+        f"{cells[row * size + column]} {places[passenger]} to {letters[destination]}"
         for row, column, passenger, destination in map(env.decode, range(len(env.P)))
     ]
     actions = ["down", "up", "right", "left", "pick up", "drop off"]

@@ -1,0 +1,121 @@
+/** One uPlot chart, in the page's style. */
+
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import { compact, short } from "../format";
+import { ink } from "../state/theme";
+import type { Range } from "./ranges";
+
+export interface Line {
+  /** The name of a theme colour. */
+  colour: string;
+  x: number[];
+  y: (number | null)[];
+}
+
+export interface Mark {
+  label: string;
+  value: number;
+}
+
+export interface Drawing {
+  /** The least and greatest values behind the first line. */
+  band: [Line, Line];
+  lines: Line[];
+  marks: Mark[];
+  x: Range;
+  y: Range;
+}
+
+const FONT = '"Inter Variable", sans-serif';
+
+function drawMarks({ ctx, bbox, valToPos }: uPlot, marks: Mark[], colour: string, halo: string) {
+  const ratio = uPlot.pxRatio;
+  ctx.save();
+  ctx.font = `500 ${13 * ratio}px ${FONT}`;
+  ctx.textAlign = "right";
+  ctx.lineJoin = "round";
+  marks.forEach(({ label, value }, index) => {
+    const y = Math.round(valToPos(value, "y", true));
+    ctx.strokeStyle = ctx.fillStyle = colour;
+    ctx.lineWidth = 1.25 * ratio;
+    ctx.setLineDash([5 * ratio, 4 * ratio]);
+    ctx.beginPath();
+    ctx.moveTo(bbox.left, y);
+    ctx.lineTo(bbox.left + bbox.width, y);
+    ctx.stroke();
+    // Later marks lie lower, so their labels hang below the line and never collide.
+    ctx.textBaseline = index ? "top" : "bottom";
+    const place = [bbox.left + bbox.width, y + (index ? 4 : -2) * ratio] as const;
+    ctx.setLineDash([]);
+    ctx.strokeStyle = halo;
+    ctx.lineWidth = 4 * ratio;
+    ctx.strokeText(`${label} ${short(value)}`, ...place);
+    ctx.fillText(`${label} ${short(value)}`, ...place);
+  });
+  ctx.restore();
+}
+
+/** Returns a function that redraws. The number and colours of the lines cannot change. */
+export function createPlot(
+  parent: HTMLElement,
+  size: { width: number; height: number },
+  first: Drawing,
+  onHover: (episode: number | null) => void,
+) {
+  let drawing = first;
+  const [text, halo] = [ink("text"), ink("card")];
+  const axis: uPlot.Axis = {
+    stroke: ink("muted"),
+    font: `13px ${FONT}`,
+    ticks: { show: false },
+    gap: 3,
+    values: (_, ticks) => ticks.map((tick) => compact(Number(tick.toPrecision(10)))),
+  };
+  const edge = { stroke: "transparent", spanGaps: true, points: { show: false } };
+  const plot = new uPlot(
+    {
+      ...size,
+      padding: [first.marks.length ? 17 : 8, 16, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, drag: { x: false }, points: { show: false } },
+      scales: { x: { time: false, range: () => drawing.x }, y: { range: () => drawing.y } },
+      axes: [
+        { ...axis, size: 20, space: 56, grid: { show: false }, incrs: WHOLE_STEPS },
+        { ...axis, size: 42, space: 24, grid: { stroke: ink("grid"), width: 1 } },
+      ],
+      series: [
+        {},
+        edge,
+        edge,
+        ...first.lines.map(({ colour }) => ({
+          stroke: ink(colour),
+          width: 1.75,
+          spanGaps: true,
+          points: { show: (self: uPlot) => self.data[0].length === 1, fill: ink(colour) },
+        })),
+      ],
+      bands: [{ series: [2, 1], fill: ink("band") }],
+      hooks: {
+        draw: [(self) => drawMarks(self, drawing.marks, text, halo)],
+        setCursor: [
+          ({ cursor: { idx }, data }) => onHover(idx == null ? null : (data[0][idx] ?? null)),
+        ],
+      },
+    },
+    [],
+    parent,
+  );
+  return {
+    draw(next: Drawing) {
+      drawing = next;
+      plot.setData(uPlot.join([...next.band, ...next.lines].map(({ x, y }) => [x, y])));
+      plot.setScale("x", { min: next.x[0], max: next.x[1] });
+    },
+    destroy: () => plot.destroy(),
+  };
+}
+
+const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) =>
+  [1, 2, 5].map((factor) => factor * 10 ** power),
+);

@@ -1,0 +1,100 @@
+/** Inputs for a declared setting. A change is reported once it is complete, as it restarts the run. */
+
+import { useState } from "preact/hooks";
+import type { Setting } from "../api/generated";
+import { parseValue, valueText } from "../state/request";
+
+interface Props {
+  setting: Setting;
+  value: unknown;
+  onChange(value: unknown): void;
+}
+
+const labelOf = ({ label, symbol }: Setting) => `${label} ${symbol}`.trim();
+
+export function Slider({ setting, value, onChange }: Props) {
+  const [dragged, setDragged] = useState<{ from: unknown; to: number } | null>(null);
+  const shown = dragged && dragged.from === value ? dragged.to : value;
+  const [min, max, step] = setting.slider ?? [];
+  const isNumber = typeof shown === "number";
+  const text = valueText(shown);
+  return (
+    <label class="slider" title={setting.help}>
+      <span>{labelOf(setting)}</span>
+      <input
+        type="range"
+        class={isNumber ? "" : "scheduled"}
+        {...{ min, max, step }}
+        value={isNumber ? shown : min}
+        aria-valuetext={text}
+        onInput={({ currentTarget }) =>
+          setDragged({ from: value, to: currentTarget.valueAsNumber })
+        }
+        onChange={async ({ currentTarget }) => {
+          await onChange(currentTarget.valueAsNumber);
+          setDragged(null);
+        }}
+      />
+      <b title={text}>{text.replace(/ over .*/, "")}</b>
+    </label>
+  );
+}
+
+function Input({ setting, value, onChange }: Props) {
+  const text = valueText(value);
+  if (setting.kind === "switch") {
+    return (
+      <input
+        type="checkbox"
+        id={setting.name}
+        checked={value === true}
+        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+      />
+    );
+  }
+  if (setting.kind === "choice") {
+    const isOther = !setting.choices.includes(text);
+    return (
+      <select
+        id={setting.name}
+        value={isOther ? "" : text}
+        onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      >
+        {isOther && (
+          <option value="" disabled>
+            your own
+          </option>
+        )}
+        {setting.choices.map((choice) => (
+          <option key={choice}>{choice}</option>
+        ))}
+      </select>
+    );
+  }
+  return <TextInput id={setting.name} text={text} onChange={(to) => onChange(parseValue(to))} />;
+}
+
+/** Keeps what is being typed, and what was refused, until the setting itself changes. */
+function TextInput(props: { id: string; text: string; onChange(text: string): void }) {
+  const [typed, setTyped] = useState<{ from: string; to: string } | null>(null);
+  if (typed && typed.from !== props.text) setTyped(null);
+  return (
+    <input
+      type="text"
+      id={props.id}
+      spellcheck={false}
+      autocomplete="off"
+      value={typed?.from === props.text ? typed.to : props.text}
+      onInput={({ currentTarget }) => setTyped({ from: props.text, to: currentTarget.value })}
+      onChange={({ currentTarget }) => props.onChange(currentTarget.value)}
+    />
+  );
+}
+
+export const Field = (props: Props) => (
+  <div class="field">
+    <label for={props.setting.name}>{labelOf(props.setting)}</label>
+    <Input {...props} />
+    <small>{props.setting.help}</small>
+  </div>
+);

@@ -1,0 +1,33 @@
+/** The address holds the settings: one parameter for each, under its own name. */
+
+import type { Catalog } from "../api/generated";
+import { optionsOf, parseValue, type Request, valueText, withSetting, worldId } from "./request";
+
+// Servers refuse long addresses, but never see a fragment.
+const LONGEST_QUERY = 2000;
+
+/** The part of the page's path that follows the app's root. */
+export const pagePath = () => location.pathname.slice(new URL(document.baseURI).pathname.length);
+
+export function readAddress(catalog: Catalog, { search, hash }: URL | Location): Request {
+  const { env, algorithm, ...settings } = Object.fromEntries(
+    new URLSearchParams(search || (hash.includes("=") ? hash.slice(1) : "")),
+  );
+  let request = {
+    env: env ? parseValue(env) : catalog.worlds[0]?.id,
+    agent: { algorithm: algorithm ?? catalog.algorithms[0]?.id },
+  } as Request;
+  for (const [name, text] of Object.entries(settings)) {
+    request = withSetting(catalog, request, name, parseValue(text));
+  }
+  return request;
+}
+
+export function addressOf(request: Request): string {
+  const { env, agent, ...run } = request;
+  const { algorithm, ...learning } = agent;
+  const fields = { env: worldId(request) ?? env, algorithm, ...optionsOf(request), ...learning };
+  const given = Object.entries({ ...fields, ...run }).filter(([, value]) => value != null);
+  const query = String(new URLSearchParams(given.map(([name, value]) => [name, valueText(value)])));
+  return `./${query.length > LONGEST_QUERY ? "#" : "?"}${query}`;
+}

@@ -1,0 +1,150 @@
+import { signal } from "@preact/signals";
+import { call, retryDelay, sleep, Trouble } from "../api/client";
+import type { Catalog, RunInfo } from "../api/generated";
+import { addressOf, pagePath, readAddress } from "./address";
+import { Follower } from "./follower";
+import type { Request } from "./request";
+
+const OPENING_SPEED = 10;
+const CONNECT_ATTEMPTS = 100;
+
+/** What the Lab can do: start runs, command them, and get them back after a lost server. */
+export class Session {
+  readonly catalog = signal<Catalog | null>(null);
+  readonly trouble = signal<string | null>(null);
+  /** Steps a second; null is flat out. */
+  readonly speed = signal<number | null>(OPENING_SPEED);
+  readonly follower = new Follower(
+    () => this.attempt(() => this.recover()),
+    (message) => {
+      this.trouble.value = message;
+    },
+  );
+  /** The unkept run that this page started, and so may delete or start again. */
+  private own: string | null = null;
+  private starts = 0;
+
+  get request(): Request | null {
+    return (this.follower.run.value?.request as Request | undefined) ?? null;
+  }
+
+  followAddress() {
+    return this.attempt(async () => {
+      const catalog = await this.loadCatalog();
+      const id = pagePath().match(/^runs\/(.+)/)?.[1];
+      if (!id) return this.launch(readAddress(catalog, location), true);
+      const run = await call<RunInfo>("GET", `runs/${id}`);
+      if (run.speed || run.status === "running") this.speed.value = run.speed;
+      this.switchTo(run, false);
+    });
+  }
+
+  /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
+  start(request: Request) {
+    return this.attempt(async () => {
+      if (!(await this.launch(request, this.follower.view.value?.status !== "paused"))) return;
+      // Back should return to a stored run, but not to every position of a slider.
+      history[pagePath() ? "pushState" : "replaceState"](null, "", addressOf(request));
+    });
+  }
+
+  play = () => this.control({ action: "play", speed: this.speed.value ?? "max" });
+  pause = () => this.control({ action: "pause" });
+  step = (unit: "step" | "episode") => this.control({ action: "step", unit });
+
+  setSpeed(speed: number | null) {
+    this.speed.value = speed;
+    if (this.follower.view.value?.status === "running") this.play();
+  }
+
+  /** Double the budget of a finished run, and go on. */
+  lengthen = () =>
+    this.withRun(async ({ id, spec }) => {
+      const unit = spec.episodes ? "episodes" : "steps";
+      const command = { action: "set", changes: { [unit]: 2 * Number(spec[unit]) } };
+      this.follower.follow(await call("POST", `runs/${id}/control`, command));
+      await this.play();
+    });
+
+  save = (name: string) =>
+    this.withRun(async ({ id }) => {
+      this.follower.run.value = await call<RunInfo>("PATCH", `runs/${id}`, { name });
+      this.own = null;
+      history.replaceState(null, "", `runs/${id}`);
+    });
+
+  discard() {
+    if (this.own) call("DELETE", `runs/${this.own}`).catch(() => {});
+  }
+
+  private async loadCatalog(): Promise<Catalog> {
+    for (let attempt = 0; !this.catalog.value; attempt++) {
+      try {
+        this.catalog.value = await call<Catalog>("GET", "catalog");
+      } catch (error) {
+        if (attempt === CONNECT_ATTEMPTS) throw error;
+        this.trouble.value = (error as Error).message;
+        await sleep(retryDelay(attempt));
+        this.trouble.value = null;
+      }
+    }
+    return this.catalog.value;
+  }
+
+  /** Returns false if a later start has overtaken this one. */
+  private async launch(request: unknown, playing: boolean, step = 0): Promise<boolean> {
+    const start = ++this.starts;
+    const run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request);
+    const control = (command: object) => call("POST", `runs/${run.id}/control`, command);
+    if (step) await control({ action: "step", count: step });
+    if (start !== this.starts) {
+      await call("DELETE", `runs/${run.id}`);
+      return false;
+    }
+    this.switchTo(run, true);
+    if (playing) this.play();
+    return true;
+  }
+
+  private switchTo(run: RunInfo, isOwn: boolean) {
+    this.discard();
+    this.own = isOwn ? run.id : null;
+    this.follower.follow(run);
+  }
+
+  /** A run is a pure function of its spec, so one that the server forgot can be made again. */
+  private async recover() {
+    const [run, view] = [this.follower.run.value, this.follower.view.value];
+    if (!run || run.id !== this.own) throw new Trouble("This run is no longer there.", 404);
+    await this.launch(run.spec, view?.status === "running", view?.step);
+  }
+
+  private control(command: object) {
+    return this.withRun(({ id }) => call("POST", `runs/${id}/control`, command));
+  }
+
+  private withRun(action: (run: RunInfo) => Promise<unknown>) {
+    return this.attempt(async () => {
+      const run = this.follower.run.value;
+      if (!run) return;
+      try {
+        await action(run);
+      } catch (error) {
+        if (run.id !== this.follower.run.value?.id) return;
+        if ((error as Trouble).status !== 404) throw error;
+        await this.recover();
+        await action(this.follower.run.value);
+      }
+    });
+  }
+
+  private async attempt(action: () => Promise<unknown>) {
+    this.trouble.value = null;
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      this.trouble.value = error.message;
+    }
+  }
+}

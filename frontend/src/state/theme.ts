@@ -1,0 +1,24 @@
+import { effect, signal } from "@preact/signals";
+
+function stored(): Storage | null {
+  try {
+    return localStorage;
+  } catch {
+    return null; // A browser that blocks storage throws at the mere mention of it.
+  }
+}
+
+export const dark = signal(stored()?.getItem("theme") === "dark");
+
+effect(() => {
+  document.documentElement.dataset.theme = dark.value ? "dark" : "light";
+});
+
+export function toggleTheme() {
+  dark.value = !dark.value;
+  stored()?.setItem("theme", dark.value ? "dark" : "light");
+}
+
+/** A colour of the present theme, for canvases, which cannot use CSS variables. */
+export const ink = (name: string) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);

@@ -1,0 +1,66 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { dark, ink } from "../state/theme";
+import type { View } from "../state/view";
+import { type Board, type Layout, MARGIN } from "./board";
+import { colourer, payoutColourer } from "./colours";
+import type { Layer } from "./layers";
+import { Overlay } from "./Overlay";
+import { paintBoard } from "./paint";
+import { selectable } from "./selectable";
+
+export interface WorldProps {
+  view: View;
+  layer: Layer;
+  selected: number | null;
+  onSelect(state: number | null): void;
+}
+
+interface Props extends WorldProps {
+  board: Board;
+  layout: Layout;
+  scenery?: ComponentChildren;
+  agent?: ComponentChildren;
+}
+
+export function BoardView({ onSelect, ...props }: Props) {
+  const { board, layout, layer, selected } = props;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const isDark = dark.value;
+  const inks = useMemo(() => {
+    const names = ["card", "wall", "hatch", "text", "cliff"] as const;
+    return Object.fromEntries(names.map((name) => [name, ink(name)])) as Record<
+      (typeof names)[number],
+      string
+    >;
+  }, [isDark]);
+  // A canvas does not repaint by itself when its font arrives.
+  const [hasFont, setHasFont] = useState(false);
+  useEffect(() => void document.fonts.ready.then(() => setHasFont(true)), []);
+  useLayoutEffect(() => {
+    const colour = colourer(layer.scale, isDark);
+    const payoutColour = payoutColourer(layer.scale, isDark);
+    paintBoard(canvas.current as HTMLCanvasElement, {
+      board,
+      layout,
+      layer,
+      colour,
+      payoutColour,
+      inks,
+    });
+  }, [board, layout.cell, layer, inks, hasFont]);
+
+  const [width, height] = [`${layout.width}px`, `${layout.height}px`];
+  const margin = `0 0 ${board.wind.length ? 2 * MARGIN : MARGIN}px ${MARGIN}px`;
+  const cell = selected === null ? null : board.cellOf(selected);
+  return (
+    <div
+      class="board"
+      style={{ width, height, margin }}
+      {...selectable(board, cell, (to) => onSelect(to === null ? null : board.stateAt(to)))}
+    >
+      <canvas ref={canvas} style={{ width, height }} />
+      <Overlay {...props} selected={cell === null ? null : board.stateAt(cell)} />
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { useMemo } from "preact/hooks";
+import type { GridPicture, Truth } from "../api/generated";
+import type { Size } from "../useSize";
+import { ActionBars } from "./ActionBars";
+import { BoardView, type WorldProps } from "./BoardView";
+import { gridBoard, layOut } from "./board";
+import { hasActionValues } from "./layers";
+import { focusState } from "./marks";
+
+const BARS_HEIGHT = 150;
+
+export function GridView(props: WorldProps & { picture: GridPicture; truth: Truth; room: Size }) {
+  const { view, picture, truth, room, selected } = props;
+  const board = useMemo(() => gridBoard(view.scene, picture), [view.scene, picture]);
+  // A wide grid leaves room below it, and its cells are too small for four numbers.
+  const above = layOut(board, { ...room, height: room.height - BARS_HEIGHT });
+  const full = layOut(board, room);
+  const hasBars = hasActionValues(view) && full.cell < 80 && above.cell >= 0.85 * full.cell;
+  return (
+    <div class="stack">
+      <BoardView {...props} board={board} layout={hasBars ? above : full} />
+      {hasBars && <ActionBars view={view} truth={truth} state={selected ?? focusState(view)} />}
+    </div>
+  );
+}

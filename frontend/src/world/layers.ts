@@ -1,0 +1,156 @@
+/** A layer says what each state, or each of its actions, shows. It knows nothing of drawing. */
+
+import type { Truth } from "../api/generated";
+import { compact, decimalsFor, fixed, roundUp } from "../format";
+import type { View } from "../state/view";
+
+export const LAYERS = ["Q", "V", "Policy", "True", "Error", "TD error", "Visits"] as const;
+export type LayerName = (typeof LAYERS)[number];
+
+export interface Scale {
+  palette: "value" | "error" | "count";
+  low: number;
+  high: number;
+}
+
+/** Null is drawn hatched: unvisited, or with no finite value. */
+export type Shown = number | null;
+
+export interface Layer {
+  caption: string;
+  meaning: string;
+  /** What hatching stands for. */
+  blank: string;
+  scale: Scale;
+  /** Whether it shows the values that updates change. */
+  isEstimate?: boolean;
+  ofState(state: number): Shown;
+  ofAction?: (state: number, action: number) => Shown;
+  /** The actions that get an arrow, as bits. */
+  arrows?: (state: number) => number;
+  /** Null where only colour and arrows are wanted. */
+  format: ((value: number) => string) | null;
+}
+
+export const hasActionValues = ({ values, scene }: View) =>
+  values.q !== null && scene.actions.length > 1;
+
+export const layersOf = (view: View) =>
+  LAYERS.filter((name) => {
+    if (name === "Q") return hasActionValues(view);
+    return name !== "Policy" || view.scene.actions.length > 1;
+  });
+
+/** Fixed by the truth, so that a colour means the same throughout a run. */
+export function valueScale({ scene, values }: View): Scale {
+  const { picture, truths } = scene;
+  const bounds = truths.flatMap(({ scale }) => scale);
+  if (picture.kind !== "taxi") {
+    const cells = picture.kind === "grid" ? picture.rows.join("") : "";
+    for (const [state, payout] of Object.entries(picture.payouts)) {
+      if (cells[Number(state)] !== "C") bounds.push(payout);
+    }
+  }
+  const isTruthless = truths.every(({ scale }) => scale.every((bound) => bound === 0));
+  let [least, greatest] = [0, 0];
+  for (const value of isTruthless ? [...bounds, ...values.v] : bounds) {
+    least = Math.min(least, value ?? 0);
+    greatest = Math.max(greatest, value ?? 0);
+  }
+  const limit = roundUp(Math.max(-least, greatest)) || 1;
+  return { palette: "value", low: least < 0 ? -limit : 0, high: greatest || !least ? limit : 0 };
+}
+
+const sum = (row: number[] = []) => row.reduce((total, count) => total + count, 0);
+
+const largest = (row: Shown[]) =>
+  row.reduce<Shown>((top, x) => (x !== null && Math.abs(x) >= Math.abs(top ?? 0) ? x : top), null);
+
+export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
+  const { values, visits, greedy, scene } = view;
+  const byAction = hasActionValues(view);
+  const scale = valueScale(view);
+  const size = Math.max(-scale.low, scale.high);
+  const formatFor = (limit: number) => (value: number) => fixed(value, decimalsFor(limit));
+  const errorScale = (share: number): Scale => {
+    const limit = roundUp(size * share);
+    return { palette: "error", low: -limit, high: limit };
+  };
+  const visited = (state: number) => sum(visits[state]) > 0;
+  const estimate = (state: number) => (visited(state) ? (values.v[state] ?? null) : null);
+  const exactArrows = (state: number) => (scene.actions.length > 1 && truth.greedy[state]) || 0;
+  const arrows = byAction ? (state: number) => (visited(state) && greedy[state]) || 0 : exactArrows;
+  const v: Layer = {
+    caption: byAction ? "V = max Q" : "V",
+    meaning: "the learned value of each state",
+    blank: "unvisited",
+    scale,
+    ofState: estimate,
+    format: formatFor(size),
+  };
+
+  switch (name) {
+    case "Q":
+      return {
+        ...v,
+        isEstimate: true,
+        caption: "Q",
+        meaning: "the learned value of each action; arrows are greedy",
+        arrows,
+        ofAction: (s, a) => (visits[s]?.[a] ? (values.q?.[s]?.[a] ?? null) : null),
+      };
+    case "V":
+      return { ...v, isEstimate: true };
+    case "Policy":
+      return {
+        ...v,
+        caption: "Policy",
+        meaning: byAction ? "the greedy actions, ties included" : "the one being evaluated",
+        arrows,
+        format: null,
+      };
+    case "True":
+      return {
+        ...v,
+        caption: truth.symbol,
+        meaning: truth.label,
+        blank: "no finite value",
+        ofState: (state) => truth.v[state] ?? null,
+        arrows: exactArrows,
+      };
+    case "Error":
+      return {
+        ...v,
+        caption: `V − ${truth.symbol}`,
+        meaning: `the estimate minus ${truth.label}`,
+        scale: errorScale(0.5),
+        ofState(state) {
+          const [learned, exact] = [estimate(state), truth.v[state]];
+          return learned === null || exact == null ? null : learned - exact;
+        },
+      };
+    case "TD error": {
+      const table = view.td_error?.table ?? [];
+      return {
+        ...v,
+        caption: scene.method.error_name,
+        meaning: "target minus estimate, at each value's last update",
+        scale: errorScale(0.2),
+        ofState: (state) => largest(table[state] ?? []),
+        ofAction: byAction ? (state, action) => table[state]?.[action] ?? null : undefined,
+      };
+    }
+    case "Visits": {
+      const most = visits.reduce((top, row) => Math.max(top, sum(row)), 10);
+      return {
+        ...v,
+        caption: "Visits",
+        meaning: "how often each value has been updated",
+        scale: { palette: "count", low: 1, high: 10 ** Math.ceil(Math.log10(most)) },
+        ofState: (state) => sum(visits[state]) || null,
+        ofAction: byAction ? (state, action) => visits[state]?.[action] || null : undefined,
+        format: compact,
+      };
+    }
+  }
+}

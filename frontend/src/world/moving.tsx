@@ -1,0 +1,43 @@
+/** The things that move in every kind of world. */
+
+import type { ComponentChildren } from "preact";
+import { isRacing, type View } from "../state/view";
+
+type Point = readonly [number, number];
+
+interface AgentProps {
+  view: View;
+  place(state: number): Point;
+  children: ComponentChildren;
+}
+
+/** Glides along the latest move, never from the end of one episode to the start of the next. */
+export function Agent({ view, place, children }: AgentProps) {
+  const { move, state } = view.latest;
+  const to = place(move?.next_state ?? state);
+  const glides = move && !isRacing(view);
+  const from = glides ? place(move.state) : to;
+  const speed = view.status === "running" ? (view.progress.speed ?? 1) : 1;
+  const style = {
+    translate: `${to[0]}px ${to[1]}px`,
+    "--from": `${from[0]}px ${from[1]}px`,
+    animationDuration: `${Math.min(0.25, 0.8 / speed)}s`,
+  };
+  return (
+    <g key={glides ? view.step : "racing"} class="agent" style={style}>
+      {children}
+    </g>
+  );
+}
+
+/** "old → new", in a pill that stays within `width`. */
+export function Change({ at, width, text }: { at: Point; width: number; text: string }) {
+  const half = text.length * 3.9 + 9;
+  const x = Math.max(half, Math.min(width - half, at[0]));
+  return (
+    <g class="change" transform={`translate(${x} ${at[1]})`}>
+      <rect x={-half} y={-11} width={2 * half} height={22} rx={11} />
+      <text y={5}>{text}</text>
+    </g>
+  );
+}

@@ -1,0 +1,245 @@
+/** Paints a layer on a board. What moves is drawn over it, by `Overlay`. */
+
+import { short, signed } from "../format";
+import { type Board, CORNERS, centreOf, type Layout, SMALLEST_SPLIT_CELL } from "./board";
+import type { Colourer } from "./colours";
+import type { Layer, Shown } from "./layers";
+
+export interface Inks {
+  card: string;
+  wall: string;
+  hatch: string;
+  text: string;
+  cliff: string;
+}
+
+export interface Painting {
+  board: Board;
+  layout: Layout;
+  layer: Layer;
+  colour: Colourer;
+  payoutColour: Colourer;
+  inks: Inks;
+}
+
+type Context = CanvasRenderingContext2D;
+
+const SMALLEST_TEXT = 10;
+const SMALLEST_NUMBERED_SPLIT = 76;
+const SMALLEST_DETAILED_CELL = 14;
+const font = (size: number, weight = 450) => `${weight} ${size}px "Inter Variable", sans-serif`;
+
+function hatching(context: Context, { card, hatch }: Inks): CanvasPattern {
+  const side = Math.round(8 * devicePixelRatio);
+  const tile = new OffscreenCanvas(side, side).getContext(
+    "2d",
+  ) as OffscreenCanvasRenderingContext2D;
+  tile.fillStyle = card;
+  tile.fillRect(0, 0, side, side);
+  tile.strokeStyle = hatch;
+  tile.lineWidth = 1.2 * devicePixelRatio;
+  for (const offset of [0, side, 2 * side]) {
+    tile.moveTo(offset - 2 * side, 2 * side);
+    tile.lineTo(offset + side, -side);
+  }
+  tile.stroke();
+  const pattern = context.createPattern(tile.canvas, "repeat") as CanvasPattern;
+  pattern.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
+  return pattern;
+}
+
+/** One pixel a cell, scaled up: the only way to keep up with tens of thousands of them. */
+function paintPixels(context: Context, painting: Painting, hatched: CanvasPattern) {
+  const { board, layout, layer, colour, payoutColour, inks } = painting;
+  const image = new ImageData(board.columns, board.rows);
+  const wall = [1, 3, 5].map((at) => Number.parseInt(inks.wall.slice(at, at + 2), 16));
+  for (let cell = 0; cell < board.kinds.length; cell++) {
+    const payout = board.payouts[cell];
+    const value = payout ?? layer.ofState(board.stateAt(cell));
+    const isWall = board.kinds[cell] === "#";
+    if (value === null && !isWall) continue;
+    const shade = payout === undefined ? colour : payoutColour;
+    image.data.set(isWall ? wall : shade(value as number).channels, 4 * cell);
+    image.data[4 * cell + 3] = 255;
+  }
+  const pixels = new OffscreenCanvas(board.columns, board.rows);
+  pixels.getContext("2d")?.putImageData(image, 0, 0);
+  context.fillStyle = hatched;
+  context.fillRect(0, 0, layout.width, layout.height);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(pixels, 0, 0, layout.width, layout.height);
+}
+
+/** Draws one cell at a time, about the origin. */
+class CellPainter {
+  private readonly side: number;
+  private readonly half: number;
+
+  constructor(
+    private readonly context: Context,
+    private readonly painting: Painting,
+    private readonly hatched: CanvasPattern,
+  ) {
+    this.side = painting.layout.cell - painting.layout.gap;
+    this.half = this.side / 2;
+  }
+
+  paint(cell: number) {
+    const { board, inks } = this.painting;
+    const [kind, payout] = [board.kinds[cell], board.payouts[cell] ?? 0];
+    if (kind === "#") this.square(inks.wall, 0.06);
+    else if (kind === "C") this.cliff(payout);
+    else if (kind === "T") this.terminal(payout);
+    else this.floor(board.stateAt(cell), kind === "S");
+  }
+
+  private square(fill: string | CanvasPattern, rounding: number) {
+    const { context, half, side } = this;
+    context.fillStyle = fill;
+    context.beginPath();
+    context.roundRect(-half, -half, side, side, side * rounding);
+    context.fill();
+  }
+
+  /** Shrinks to fit `room`, and gives way to colour when that would be too small to read. */
+  private text(text: string, x: number, y: number, size: number, room: number, weight?: number) {
+    // Inter's digits are about 0.62 em wide and its point half that; measuring would cost more.
+    const fitted = Math.min(size, room / (0.62 * text.length - (text.includes(".") ? 0.32 : 0)));
+    if (fitted < SMALLEST_TEXT) return;
+    this.context.font = font(Math.floor(fitted * 2) / 2, weight);
+    this.context.fillText(text, x, y + fitted * 0.36);
+  }
+
+  private cliff(payout: number) {
+    this.square(this.painting.inks.cliff, 0.06);
+    this.context.fillStyle = "#ffffff";
+    this.text(short(payout), 0, 0, this.side * 0.3, this.side * 0.86, 600);
+  }
+
+  private terminal(payout: number) {
+    const { context, half, side } = this;
+    const { css, text } = this.painting.payoutColour(payout);
+    this.square(css, 0.06);
+    context.strokeStyle = context.fillStyle = text;
+    context.lineWidth = Math.max(1, side / 70);
+    context.beginPath();
+    context.roundRect(-half * 0.86, -half * 0.86, side * 0.86, side * 0.86, side * 0.04);
+    context.stroke();
+    const { kinds } = this.painting.board;
+    const isOnlyGoal = kinds.indexOf("T") === kinds.lastIndexOf("T");
+    const label = payout === 0 && isOnlyGoal ? "G" : signed(short(payout));
+    this.text(label, 0, 0, Math.max(13, side * 0.28), side * 0.76, 700);
+  }
+
+  private fillOf = (value: Shown) =>
+    value === null ? this.hatched : this.painting.colour(value).css;
+
+  private inkOn = (value: Shown) =>
+    value === null ? this.painting.inks.text : this.painting.colour(value).text;
+
+  private floor(state: number, isStart: boolean) {
+    const { context, half, side } = this;
+    const { layer, layout } = this.painting;
+    const value = layer.ofState(state);
+    const arrows = layer.arrows?.(state) ?? 0;
+    if (layer.ofAction && layout.cell >= SMALLEST_SPLIT_CELL) {
+      this.triangles(state, layer.ofAction, arrows);
+      const reach = side < SMALLEST_NUMBERED_SPLIT ? Math.max(7, side * 0.2) : side * 0.1;
+      this.arrows(arrows, 0, reach, this.painting.inks.text, true);
+    } else {
+      this.square(this.fillOf(value), 0.03);
+      const hasRoom = layer.format && side >= 30;
+      context.fillStyle = this.inkOn(value);
+      if (layer.format && value !== null) {
+        const y = arrows ? -side * 0.15 : 0;
+        this.text(layer.format(value), 0, y, Math.max(14, side * 0.22), side * 0.9, 550);
+      }
+      const [y, reach] = hasRoom ? [side * 0.22, side * 0.14] : [0, side * 0.3];
+      this.arrows(arrows, y, reach, this.inkOn(value), false);
+    }
+    if (isStart && side >= 26) {
+      const size = Math.max(SMALLEST_TEXT, side * 0.115);
+      context.fillStyle = layer.ofAction ? this.painting.inks.text : this.inkOn(value);
+      this.text("S", -half + size * 0.65, -half + size * 0.7, size, side, 700);
+    }
+  }
+
+  private triangles(state: number, ofAction: (s: number, a: number) => Shown, best: number) {
+    const { context, half, side } = this;
+    const { board, layer, inks } = this.painting;
+    const sides = board.turns.flatMap((turn, action) =>
+      turn === null ? [] : [{ corners: CORNERS[turn], value: ofAction(state, action), action }],
+    ) as { corners: (typeof CORNERS)[number]; value: Shown; action: number }[];
+    context.strokeStyle = inks.card;
+    context.lineWidth = side > 60 ? 1.5 : 0.75;
+    for (const { corners, value } of sides) {
+      context.beginPath();
+      context.moveTo(corners[0] * half, corners[1] * half);
+      context.lineTo(0, 0);
+      context.lineTo(corners[2] * half, corners[3] * half);
+      context.fillStyle = this.fillOf(value);
+      context.fill();
+      context.stroke();
+    }
+    if (!layer.format || side < SMALLEST_NUMBERED_SPLIT) return;
+    for (const { corners, value, action } of sides) {
+      if (value === null) continue;
+      const [x, y] = [
+        (corners[0] + corners[2]) * half * 0.31,
+        (corners[1] + corners[3]) * half * 0.35,
+      ];
+      const size = Math.max(12, side * 0.125);
+      context.fillStyle = this.inkOn(value);
+      this.text(layer.format(value), x, y, size, side * 0.37, best & (1 << action) ? 700 : 450);
+    }
+  }
+
+  /** Every tied action gets its arrow. One that is not a direction gets a ring. */
+  private arrows(actions: number, y: number, reach: number, ink: string, outlined: boolean) {
+    if (!actions) return;
+    const { context } = this;
+    // A lone arrow is centred; tied ones fan out from the centre, and need to be slimmer.
+    const isTied = (actions & (actions - 1)) !== 0;
+    const [tail, neck, shaft, barb] = isTied ? [0, 0.6, 0.13, 0.4] : [-0.85, 0.05, 0.2, 0.62];
+    const tip = isTied ? 1.2 : 0.95;
+    const shape = new Path2D();
+    this.painting.board.turns.forEach((turn, action) => {
+      if (!(actions & (1 << action))) return;
+      const part =
+        turn === null
+          ? "M0.6 0A0.6 0.6 0 1 0 -0.6 0A0.6 0.6 0 1 0 0.6 0M0.3 0A0.3 0.3 0 1 1 -0.3 0A0.3 0.3 0 1 1 0.3 0"
+          : `M${shaft} ${-tail}V${-neck}H${barb}L0 ${-tip}L${-barb} ${-neck}H${-shaft}V${-tail}Z`;
+      const place = new DOMMatrix().translate(0, y).rotate(90 * (turn ?? 0));
+      shape.addPath(new Path2D(part), place.scale(reach));
+    });
+    if (outlined) {
+      context.strokeStyle = this.painting.inks.card;
+      context.lineWidth = 2;
+      context.stroke(shape);
+    }
+    context.fillStyle = ink;
+    context.fill(shape);
+  }
+}
+
+export function paintBoard(canvas: HTMLCanvasElement, painting: Painting) {
+  const { board, layout } = painting;
+  const [width, height] = [layout.width, layout.height].map((side) =>
+    Math.ceil(side * devicePixelRatio),
+  ) as [number, number];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d") as Context;
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  const hatched = hatching(context, painting.inks);
+  if (layout.cell < SMALLEST_DETAILED_CELL) return paintPixels(context, painting, hatched);
+  context.textAlign = "center";
+  context.lineJoin = "round";
+  const painter = new CellPainter(context, painting, hatched);
+  for (let cell = 0; cell < board.kinds.length; cell++) {
+    context.save();
+    context.translate(...centreOf(board, layout, cell));
+    painter.paint(cell);
+    context.restore();
+  }
+}

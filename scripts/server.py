@@ -1,0 +1,89 @@
+"""Starts a real `tdlab serve` on a free loopback port, for tests and benchmarks."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import httpx
+from websockets.sync.client import ClientConnection, connect
+
+Found = TypeVar("Found")
+
+
+def eventually(condition: Callable[[], Found | None], seconds: float = 60) -> Found:
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Nothing happened in {seconds} seconds.")
+        time.sleep(0.02)
+    return found
+
+
+class Server:
+    def __init__(
+        self,
+        data_dir: Path,
+        *flags: str,
+        port: int = 0,
+        command: tuple[str, ...] = (sys.executable, "-m", "tdlab_server"),
+        environment: dict[str, str] | None = None,
+    ) -> None:
+        data_dir.mkdir(parents=True, exist_ok=True)
+        self.log = data_dir / "stderr.log"
+        options = ["--no-browser", "--port", str(port), "--data-dir", str(data_dir), *flags]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*command, "serve", *options],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=data_dir,
+                env=os.environ | (environment or {}),
+                encoding="utf-8",
+            )
+        assert self.process.stdout
+        greeting = self.process.stdout.readline()
+        assert greeting, self.log.read_text(encoding="utf-8")
+        self.url = greeting.split()[-1].rstrip("/")
+        self.port = int(self.url.rpartition(":")[2])
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        self.http.close()
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+
+    def wait_for_workers(self, count: int) -> None:
+        eventually(lambda: self.get("/api/health")["workers"] >= count)
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self.http.get(path, params=query).raise_for_status().json()
+
+    def start(self, spec: dict[str, Any], **query: Any) -> str:
+        """Start a run, and return its path."""
+        run = self.http.post("/api/runs", json=spec, params=query).raise_for_status().json()
+        return f"/api/runs/{run['id']}"
+
+    def finish(self, spec: dict[str, Any], **query: Any) -> str:
+        path = self.start(spec, **query)
+        run = self.get(path, wait=100)
+        assert run["status"] == "finished", run
+        return path
+
+    def control(self, path: str, action: str, **fields: Any) -> Any:
+        reply = self.http.post(f"{path}/control", json={"action": action, **fields})
+        return reply.raise_for_status().json()
+
+    def stream(self, path: str, query: str = "", **options: Any) -> ClientConnection:
+        return connect(
+            f"{self.url.replace('http', 'ws')}{path}/stream?{query}", proxy=None, **options
+        )
