@@ -1,0 +1,46 @@
+"""With nothing but defaults, Q-learning ends on a near-optimal greedy policy."""
+
+import numpy as np
+import pytest
+
+import tdlab
+from scripts.grids import scattered_grid
+from tdlab.problem import prepare
+from tdlab.worlds.catalogue import CATALOGUE
+from tests.helpers import greedy_policy, maze, spec
+
+DYNA_MAZE = [".......#G", "..#....#.", "S.#....#.", "..#......", ".....#...", "........."]
+OTHER_WORLDS = {
+    "drawn maze": maze(),
+    "sparse reward": {"grid": {"rows": DYNA_MAZE, "rewards": {"G": 1}}},
+    "tempting exit": maze(rows=[".....", ".#...", ".#a#b", "S...."], rewards={"a": 1, "b": 10}),
+    "scattered walls": scattered_grid(15),
+    "rainy taxi": {"id": "Taxi-v4", "options": {"is_rainy": True}},
+    "dry lake": {"id": "FrozenLake8x8-v1", "options": {"is_slippery": False}},
+    "slippery cliff": {"id": "cliff-walking", "options": {"slip": 0.2}},
+}
+
+
+@pytest.mark.parametrize("name", [*CATALOGUE, *OTHER_WORLDS])
+def test_q_learning_gets_within_five_percent(name):
+    env = OTHER_WORLDS.get(name, name)
+    result, starts = tdlab.run(spec(env, seeds=5)), prepare(spec(env)).world.start > 0
+    best = tdlab.solve(env)
+    scale = np.abs(best.v[starts]).mean()
+    for q in result.q:
+        regret = (best.v - tdlab.solve(env, policy=greedy_policy(q)).v)[starts].mean()
+        assert regret <= 0.05 * scale
+
+
+@pytest.mark.parametrize("algorithm", ["td", "mc"])
+@pytest.mark.parametrize("env", CATALOGUE)
+def test_prediction_closes_most_of_its_error(env, algorithm):
+    error = tdlab.run(spec(env, algorithm, seeds=3)).curve("error")
+    untrained = tdlab.run(spec(env, algorithm, alpha=1e-12, episodes=1)).curve("error")
+    assert error[:, -1].mean() < 0.25 * untrained.item()
+
+
+@pytest.mark.parametrize("env", [*CATALOGUE, maze()])
+def test_a_complete_spec_comes_back_unchanged(env):
+    complete = prepare(spec(env)).spec.model_dump()
+    assert prepare(complete).spec.model_dump() == complete
