@@ -1,0 +1,1 @@
+"""Measures tdlab against its targets. `make bench` runs them all."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import httpx
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
 
 Found = TypeVar("Found")
 
@@ -83,7 +83,7 @@ class Server:
         reply = self.http.post(f"{path}/control", json={"action": action, **fields})
         return reply.raise_for_status().json()
 
-    def stream(self, path: str, query: str = "", **options: Any) -> ClientConnection:
+    def stream(self, path: str, query: str = "", **options: Any) -> Any:
         return connect(
             f"{self.url.replace('http', 'ws')}{path}/stream?{query}", proxy=None, **options
         )

@@ -9,7 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tdlab.errors import quote
-from tdlab_server.refusals import Forbidden, json_response, refusal
+from tdlab_server.refusals import MAX_BODY, TOO_LARGE, Forbidden, json_response, refusal
 
 _SAFETY_HEADERS = {
     "Content-Security-Policy": (
@@ -61,8 +61,12 @@ class Guard:
 
         app = self._app
         if scope["type"] != "lifespan":
+            headers = Headers(scope=scope)
+            # Starlette refuses these too, but not in JSON.
+            if int(headers.get("content-length", 0)) > MAX_BODY:
+                app = json_response(refusal(TOO_LARGE), 413)
             try:
-                check_caller(Headers(scope=scope), self._allowed_origins)
+                check_caller(headers, self._allowed_origins)
             except Forbidden as error:
                 app = json_response(refusal(error), 403)
         await app(scope, receive, send_safely)

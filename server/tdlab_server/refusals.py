@@ -16,6 +16,7 @@ from tdlab.spec.base import explain
 from tdlab_server.workers.pool import WorkerDied
 
 MAX_BODY = 8 * 2**20
+TOO_LARGE = SpecError("body", "The request is too large.", f"Send at most {MAX_BODY:,} bytes.")
 
 
 class NotFound(SpecError):
@@ -54,7 +55,7 @@ def _invalid(request: HTTPConnection, error: RequestValidationError) -> SpecErro
 
 def _http(request: HTTPConnection, error: HTTPException) -> SpecError:
     if error.status_code == 413:
-        return SpecError("body", "The request is too large.", f"Send at most {MAX_BODY:,} bytes.")
+        return TOO_LARGE
     if error.status_code == 400:
         return SpecError("body", "The request cannot be read.", "Send plain JSON in UTF-8.")
     cause = f"There is no {request.scope['method']} {quote(request.url.path)}."

@@ -80,7 +80,7 @@ _RUN_COLUMNS, _PART_COLUMNS = (
 )
 
 
-def _pack(arrays: Arrays) -> memoryview:
+def pack(arrays: Arrays) -> memoryview:
     """The names and then each array, in NumPy's .npy format. Nothing is pickled."""
     packed = io.BytesIO()
     for array in (np.array(list(arrays)), *arrays.values()):
@@ -88,7 +88,7 @@ def _pack(arrays: Arrays) -> memoryview:
     return packed.getbuffer()
 
 
-def _unpack(blob: bytes) -> Arrays:
+def unpack(blob: bytes) -> Arrays:
     packed = io.BytesIO(blob)
     return {name: np.load(packed) for name in np.load(packed).tolist()}
 
@@ -255,16 +255,16 @@ class Store:
         sql = "SELECT episodes FROM parts WHERE run = ? AND first_seed = ?"
         if self._execute(run, sql, part.first_seed).fetchone() != (first_row,):
             raise sqlite3.IntegrityError("an earlier checkpoint is missing")
-        self._write_part(run, part, _pack(snapshot))
+        self._write_part(run, part, pack(snapshot))
         if count(episodes):
             sql = "INSERT INTO chunks VALUES (?, ?, ?, ?)"
-            self._execute(run, sql, part.first_seed, first_row, _pack(episodes))
+            self._execute(run, sql, part.first_seed, first_row, pack(episodes))
 
     @_queued
     def snapshot(self, run: str, first_seed: int) -> Arrays | None:
         sql = "SELECT snapshot FROM parts WHERE run = ? AND first_seed = ?"
         row = self._execute(run, sql, first_seed).fetchone()
-        return _unpack(row[0]) if row and row[0] else None
+        return unpack(row[0]) if row and row[0] else None
 
     @_queued
     def chunk(self, run: str, first_seed: int, row: int) -> tuple[int, Arrays] | None:
@@ -274,4 +274,4 @@ class Store:
             "AND first_row <= ? ORDER BY first_row DESC LIMIT 1"
         )
         found = self._execute(run, sql, first_seed, row).fetchone()
-        return (found[0], _unpack(found[1])) if found else None
+        return (found[0], unpack(found[1])) if found else None

@@ -1,6 +1,7 @@
 """What a run is measured against, with a label for each reference."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,18 +48,29 @@ def acting_policy(problem: Problem) -> Floats:
     return _complete(world, best_solution(world, problem.spec.gamma, 0.0).policy)
 
 
+# Each batch of a run's seeds asks for these again. Policies come as bytes, which can be hashed.
+@lru_cache(maxsize=8)
+def _reachable(world: World, policy: bytes) -> Flags:
+    taken = Choices.of(world).where(np.frombuffer(policy)[world.allowed.ravel()] > 0)
+    return taken.reachable_from(world.start > 0) & ~world.terminal
+
+
+@lru_cache(maxsize=8)
+def _policy_solution(world: World, gamma: float, policy: bytes) -> Solution:
+    return solve_world(world, gamma, np.frombuffer(policy).reshape(world.shape))
+
+
 def references(problem: Problem) -> list[Reference]:
     world, agent, gamma = problem.world, problem.spec.agent, problem.spec.gamma
-    policy = acting_policy(problem)
-    taken = Choices.of(world).where(policy[world.allowed] > 0)
-    reachable = taken.reachable_from(world.start > 0) & ~world.terminal
+    policy = acting_policy(problem).tobytes()
+    reachable = _reachable(world, policy)
 
     def reference(curve: str, symbol: str, label: str, name: str, exact: Solution) -> Reference:
         v = values_of(exact.q)[0] if isinstance(agent, Control) else exact.v
         return Reference(curve, symbol, label, name, exact, v, reachable & np.isfinite(v))
 
     if not isinstance(agent, Control):
-        exact = solve_world(world, gamma, policy)
+        exact = _policy_solution(world, gamma, policy)
         return [reference("error", "Vπ", "the policy's exact values", "expected", exact)]
     optimal = best_solution(world, gamma, 0.0)
     found = [reference("error", "V*", "the optimal values", "optimal", optimal)]

@@ -24,9 +24,9 @@ def _equation(entry: str, target: str) -> str:
 def _worked(target: str, error: str) -> str:
     old = r"\updated{\slot{old}}"
     brace = rf"\underbrace{{{target} - \updated{{\slot{{old_term}}}}}}"
-    label = rf"{error}\;\slot{{delta_sign}}\;\slot{{delta}}"
+    label = rf"\small $\mathstrut {error}\;\slot{{delta_sign}}\;\slot{{delta}}$"
     start = rf"\slot{{new}}\;\slot{{new_sign}}\;{old}"
-    return rf"{start} + \slot{{alpha}}\,[\,{brace}_{{\mathclap{{\text{{\small $\mathstrut {label}$}}}}}}\,]"
+    return rf"{start} + \slot{{alpha}}\,[\,{brace}_{{\mathclap{{\text{{{label}}}}}}}\,]"
 
 
 class Agent(Model):

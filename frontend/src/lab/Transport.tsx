@@ -3,7 +3,7 @@ import { compact, whole } from "../format";
 import { Icon } from "../Icon";
 import type { Request } from "../state/request";
 import type { Session } from "../state/session";
-import { isOver } from "../state/view";
+import { isOver, isPlaying } from "../state/view";
 
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6, null];
 
@@ -47,7 +47,7 @@ function Position({ session: { follower } }: { session: Session }) {
 function togglePlay(session: Session) {
   const status = session.follower.view.value?.status;
   if (status === "paused") session.play();
-  else if (status === "running" || status === "queued") session.pause();
+  else if (isPlaying(status)) session.pause();
 }
 
 function useShortcuts(session: Session) {
@@ -56,7 +56,7 @@ function useShortcuts(session: Session) {
       const status = session.follower.view.value?.status;
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
       const target = event.target as Element;
-      if (!status || isOver(status) || target.matches("input, select")) return;
+      if (isOver(status) || target.matches("input, select")) return;
       if (event.key === " " && !target.matches("button, a")) togglePlay(session);
       else if (event.key === "ArrowRight") session.step(event.shiftKey ? "episode" : "step");
       else return;
@@ -87,8 +87,8 @@ export function Transport({ session }: { session: Session }) {
   useShortcuts(session);
   const { request, follower } = session;
   const status = follower.view.value?.status;
-  const over = !status || isOver(status);
-  const playing = status === "running" || status === "queued";
+  const over = isOver(status);
+  const playing = isPlaying(status);
   const restart = (seedsOn: number) => {
     const spec = follower.run.value?.spec as Request;
     const seed = Number(spec.seed) + seedsOn * Number(spec.seeds);

@@ -11,6 +11,8 @@ export class Follower {
   readonly run = signal<RunInfo | null>(null);
   readonly view = signal<View | null>(null);
   readonly connection = signal<Connection>("waiting");
+  /** As last heard, which may be before there is a view. */
+  status: RunInfo["status"] | null = null;
   private source: Source | null = null;
   private parts: Part[] = [...VIEW_PARTS];
   private undrawn: View | null = null;
@@ -23,6 +25,7 @@ export class Follower {
 
   follow(run: RunInfo) {
     this.source?.close();
+    this.status = run.status;
     this.run.value = run;
     this.connection.value = "waiting";
     this.source = socketSource(run.id, this.parts, {
@@ -62,6 +65,7 @@ export class Follower {
       this.connection.value = "ended";
       return this.onTrouble("The server has been upgraded. Reload the page to go on.");
     }
+    this.status = message.status ?? this.status;
     batch(() => {
       if (message.type !== "frame") this.run.value = message.run;
       this.connection.value = message.type === "end" ? "ended" : "live";

@@ -4,6 +4,7 @@ import type { Catalog, RunInfo } from "../api/generated";
 import { addressOf, pagePath, readAddress } from "./address";
 import { Follower } from "./follower";
 import type { Request } from "./request";
+import { isOver, isPlaying } from "./view";
 
 const OPENING_SPEED = 10;
 const CONNECT_ATTEMPTS = 100;
@@ -23,6 +24,8 @@ export class Session {
   /** The unkept run that this page started, and so may delete or start again. */
   private own: string | null = null;
   private starts = 0;
+  private unansweredPlays = 0;
+  private commands = Promise.resolve();
 
   get request(): Request | null {
     return (this.follower.run.value?.request as Request | undefined) ?? null;
@@ -42,19 +45,28 @@ export class Session {
   /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
   start(request: Request) {
     return this.attempt(async () => {
-      if (!(await this.launch(request, this.follower.view.value?.status !== "paused"))) return;
+      if (!(await this.launch(request, this.playing || this.follower.status !== "paused"))) return;
       // Back should return to a stored run, but not to every position of a slider.
       history[pagePath() ? "pushState" : "replaceState"](null, "", addressOf(request));
     });
   }
 
-  play = () => this.control({ action: "play", speed: this.speed.value ?? "max" });
+  /** True from the moment that Play is asked for, however long the engine takes to start. */
+  private get playing() {
+    return this.unansweredPlays > 0 || isPlaying(this.follower.status);
+  }
+
+  play = async () => {
+    this.unansweredPlays++;
+    await this.control({ action: "play", speed: this.speed.value ?? "max" });
+    this.unansweredPlays--;
+  };
   pause = () => this.control({ action: "pause" });
   step = (unit: "step" | "episode") => this.control({ action: "step", unit });
 
   setSpeed(speed: number | null) {
     this.speed.value = speed;
-    if (this.follower.view.value?.status === "running") this.play();
+    if (this.playing) this.play();
   }
 
   /** Double the budget of a finished run, and go on. */
@@ -63,7 +75,7 @@ export class Session {
       const unit = spec.episodes ? "episodes" : "steps";
       const command = { action: "set", changes: { [unit]: 2 * Number(spec[unit]) } };
       this.follower.follow(await call("POST", `runs/${id}/control`, command));
-      await this.play();
+      this.play();
     });
 
   save = (name: string) =>
@@ -94,20 +106,20 @@ export class Session {
   /** Returns false if a later start has overtaken this one. */
   private async launch(request: unknown, playing: boolean, step = 0): Promise<boolean> {
     const start = ++this.starts;
-    const run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request);
-    const control = (command: object) => call("POST", `runs/${run.id}/control`, command);
-    if (step) await control({ action: "step", count: step });
+    let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request);
+    if (step) run = await call("POST", `runs/${run.id}/control`, { action: "step", count: step });
     if (start !== this.starts) {
       await call("DELETE", `runs/${run.id}`);
       return false;
     }
     this.switchTo(run, true);
-    if (playing) this.play();
+    if (playing && !isOver(run.status)) this.play();
     return true;
   }
 
   private switchTo(run: RunInfo, isOwn: boolean) {
     this.discard();
+    this.commands = Promise.resolve();
     this.own = isOwn ? run.id : null;
     this.follower.follow(run);
   }
@@ -116,11 +128,21 @@ export class Session {
   private async recover() {
     const [run, view] = [this.follower.run.value, this.follower.view.value];
     if (!run || run.id !== this.own) throw new Trouble("This run is no longer there.", 404);
-    await this.launch(run.spec, view?.status === "running", view?.step);
+    await this.launch(run.spec, isPlaying(view?.status), view?.step);
   }
 
+  /** One at a time, or the last position of a dragged slider might not be the last to arrive. */
   private control(command: object) {
-    return this.withRun(({ id }) => call("POST", `runs/${id}/control`, command));
+    this.commands = this.commands.then(() =>
+      this.withRun(async ({ id }) => {
+        if (isOver(this.follower.status)) return;
+        const run = await call<RunInfo>("POST", `runs/${id}/control`, command);
+        if (id === this.follower.run.value?.id && !isOver(this.follower.status)) {
+          this.follower.status = run.status;
+        }
+      }),
+    );
+    return this.commands;
   }
 
   private withRun(action: (run: RunInfo) => Promise<unknown>) {

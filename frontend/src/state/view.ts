@@ -25,7 +25,9 @@ export function advance(view: View | null, message: Snapshot | Frame): View | nu
   return VIEW_PARTS.every((part) => next[part] != null) ? (next as View) : null;
 }
 
-export const isOver = (status: View["status"]) => !["queued", "running", "paused"].includes(status);
+export const isPlaying = (status?: string | null) => status === "queued" || status === "running";
+
+export const isOver = (status?: string | null) => !isPlaying(status) && status !== "paused";
 
 /** Past this many steps a second single moves are a flicker, so they are not marked. */
 const WATCHABLE_SPEED = 30;

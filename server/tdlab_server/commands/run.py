@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
 import click
@@ -27,13 +28,14 @@ def _with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _read(file: IO[bytes]) -> dict[str, Any]:
+def _read(path: str) -> dict[str, Any]:
     try:
-        spec = json.loads(file.read())
+        with click.open_file(path, "rb") as file:
+            spec = json.loads(file.read())
     except (ValueError, RecursionError) as error:
-        raise click.ClickException(f"{file.name} is not JSON: {error}.") from None
+        raise click.ClickException(f"{path} is not JSON: {error}.") from None
     if not isinstance(spec, dict):
-        raise click.ClickException(f'{file.name} must hold one object, like {{"env": …}}.')
+        raise click.ClickException(f'{path} must hold one object, like {{"env": …}}.')
     return spec
 
 
@@ -66,7 +68,9 @@ def _learn(problem: Problem, out: IO[bytes], quiet: bool) -> str | None:
 
 
 @click.command()
-@click.argument("spec_file", type=click.File("rb"), required=False)
+@click.argument(
+    "spec_file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), required=False
+)
 @click.option("--env", help="A world's name, or its JSON.")
 @click.option("--algorithm", metavar="|".join(ALGORITHMS))
 @_with_setting_flags
@@ -74,11 +78,13 @@ def _learn(problem: Problem, out: IO[bytes], quiet: bool) -> str | None:
     "--out", "-o", default="-", type=click.Path(dir_okay=False), help="The CSV file to write."
 )
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
-def run(spec_file: IO[bytes] | None, out: str, quiet: bool, **flags: str | None) -> None:
+def run(spec_file: str | None, out: str, quiet: bool, **flags: str | None) -> None:
     """Run a spec from a JSON file, from flags or from both, and write its episodes as CSV.
 
     The CSV goes to standard output unless --out names a file.
     """
+    if spec_file and out != "-" and Path(spec_file).resolve() == Path(out).resolve():
+        raise click.ClickException(f"--out would overwrite the spec, {out}. Name another file.")
     try:
         problem = prepare(_overlay(_read(spec_file) if spec_file else {}, flags))
     except SpecError as error:

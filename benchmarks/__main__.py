@@ -1,0 +1,26 @@
+"""Prints a table of measurements, and fails if one misses its target."""
+
+import sys
+
+from benchmarks.engine import learning, solving
+from benchmarks.page import page
+from benchmarks.serving import serving
+
+GROUPS = {"learning": learning, "solving": solving, "serving": serving, "page": page}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(GROUPS)
+    if not set(names) <= set(GROUPS):
+        sys.exit(f"The groups are {', '.join(GROUPS)}.")
+    print("| What | Measured | Target |\n| --- | --- | --- |")
+    missed = False
+    for name in names:
+        for row in GROUPS[name]():
+            print(row, flush=True)
+            missed |= row.missed
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""Timing and the rows of the printed table."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+Value = TypeVar("Value")
+
+
+class Row(NamedTuple):
+    what: str
+    measured: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        too_low = self.at_least is not None and self.measured < self.at_least
+        return too_low or (self.at_most is not None and self.measured > self.at_most)
+
+    def __str__(self) -> str:
+        bound = (
+            f"≥ {self.at_least:,}"
+            if self.at_least
+            else f"≤ {self.at_most:,}"
+            if self.at_most
+            else ""
+        )
+        number = f"{self.measured:,.0f}" if self.measured >= 20 else f"{self.measured:.1f}"
+        return f"| {self.what} | {number}{self.unit} | {bound}{' MISSED' * self.missed} |"
+
+
+def timed(action: Callable[[], Value], repeats: int = 5) -> tuple[float, Value]:
+    """Return the median seconds, and the last result."""
+    seconds = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        value = action()
+        seconds.append(time.perf_counter() - began)
+    return statistics.median(seconds), value

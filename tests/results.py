@@ -1,0 +1,29 @@
+"""Compares what a server holds with what `tdlab.run` gives."""
+
+import io
+
+import numpy as np
+
+import tdlab
+from tests.helpers import assert_close
+
+
+def episodes_of(server, path):
+    header, _, rows = server.http.get(f"{path}/episodes.csv").text.partition("\n")
+    columns = np.loadtxt(io.StringIO(rows), delimiter=",", ndmin=2).T
+    return dict(zip(header.split(","), columns, strict=True))
+
+
+def assert_same_results(server, path, request):
+    expected = tdlab.run(request)
+    run = server.get(path)
+    assert (run["status"], run["steps"]) == ("finished", expected.steps)
+    np.testing.assert_equal(episodes_of(server, path), expected.episodes)
+    for index, seed in enumerate(expected.seeds):
+        values = server.get(f"{path}/values", seed=int(seed))
+        assert_close(expected.v[index], values["v"], 0)
+        if expected.q is None:
+            assert values["q"] is None
+        else:
+            width = len(values["actions"])
+            assert_close(expected.q[index], [row or [None] * width for row in values["q"]], 0)

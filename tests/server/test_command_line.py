@@ -1,0 +1,115 @@
+import io
+import json
+import os
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import tdlab
+from scripts.server import Server, eventually
+from tdlab_server.cli import main
+from tests.helpers import maze, spec
+
+
+def tdlab_command(*arguments, **options):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments], **options)
+
+
+def assert_csv_is(text, request):
+    expected = tdlab.run(request).episodes
+    assert text.splitlines()[0] == ",".join(expected)
+    table = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1)
+    np.testing.assert_equal(table.T, np.array(list(expected.values()), dtype=float))
+
+
+def test_run_from_flags_writes_csv_and_a_progress_bar():
+    flags = "--env cliff-walking --algorithm sarsa --alpha 1/n^0.6 --episodes 20 --seeds 2"
+    result = tdlab_command("run", *flags.split())
+    assert_csv_is(
+        result.stdout, spec("cliff-walking", "sarsa", alpha="1/n^0.6", episodes=20, seeds=2)
+    )
+    assert "100%" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_flags_win_over_a_file_however_it_was_saved(tmp_path, encoding):
+    text = json.dumps(spec(maze(), alpha=0.2, epsilon=0.5, episodes=9), indent=2)
+    (tmp_path / "spec.json").write_text(text, encoding=encoding, newline="\r\n")
+    out = tmp_path / "out.csv"
+    result = tdlab_command("run", tmp_path / "spec.json", "--alpha", 0.4, "--steps", 500, "-o", out)
+    assert result.exit_code == 0
+    assert_csv_is(out.read_text(), spec(maze(), alpha=0.4, epsilon=0.5, steps=500))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"env": "maze-4x3",\n}', "line 2"),
+        ("[]", "one object"),
+        (json.dumps(spec(gama=1)), "Did you mean 'gamma'?"),
+    ],
+)
+def test_a_bad_file_leaves_the_output_alone(tmp_path, text, words):
+    out = tmp_path / "out.csv"
+    out.write_text("earlier results")
+    result = tdlab_command("run", "-", "-o", out, input=text)
+    assert result.exit_code == 1
+    assert words in result.stderr
+    assert out.read_text() == "earlier results"
+
+
+def test_the_output_may_not_be_the_spec(tmp_path):
+    file = tmp_path / "spec.json"
+    file.write_text(json.dumps(spec()))
+    assert "overwrite" in tdlab_command("run", file, "-o", file).stderr
+    assert json.loads(file.read_text()) == spec()
+
+
+def refusal_to_serve(folder, *flags, **environment):
+    command = [sys.executable, "-m", "tdlab_server", "serve", "--no-browser", "--port", "0"]
+    result = subprocess.run(
+        [*command, "--data-dir", folder, *flags],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+def test_serve_refuses_what_is_not_safe(tmp_path):
+    assert "other computers" in refusal_to_serve(tmp_path, "--host", "0.0.0.0")
+    assert "TDLAB_TOKEN" in refusal_to_serve(tmp_path, TDLAB_TOKEN="secret")
+    for origin in ("*", "null"):
+        assert "not an origin" in refusal_to_serve(tmp_path, "--allow-origin", origin)
+
+
+def test_serve_says_what_is_in_its_way(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in refusal_to_serve(tmp_path, "--port", str(taken.getsockname()[1]))
+    with Server(tmp_path):
+        assert "Another tdlab" in refusal_to_serve(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "tdlab.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    assert "newer tdlab" in refusal_to_serve(tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="The stand-in browser is a shell command.")
+def test_serve_opens_the_browser_at_its_own_address(tmp_path):
+    opened = tmp_path / "opened"
+    command = [sys.executable, "-m", "tdlab_server", "serve", "--port", "0", "--data-dir", tmp_path]
+    environment = os.environ | {"BROWSER": f"sh -c 'echo $0 > {opened}' %s"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        url = process.stdout.readline().split()[-1]
+        try:
+            assert eventually(lambda: opened.exists() and opened.read_text()) == f"{url}\n"
+        finally:
+            process.terminate()
