@@ -1,6 +1,7 @@
 """The error that refuses a request, and the words that it is made of."""
 
 import difflib
+import json
 import reprlib
 from collections.abc import Iterable
 
@@ -30,6 +31,14 @@ class SpecError(ValueError):
 def quote(value: object) -> str:
     """Show a user's value in a message: short, and with unprintable characters escaped."""
     return _brief.repr(value)
+
+
+def not_json(field: str, error: json.JSONDecodeError) -> SpecError:
+    rest = error.doc[error.pos :].strip()
+    found = quote(rest.splitlines()[0][:20]) if rest else "the end of the text"
+    cause = f"This is not JSON: line {error.lineno}, column {error.colno} has {found}."
+    fix = "Use double quotes, close every bracket, and leave out comments and trailing commas."
+    return SpecError(field, cause, fix)
 
 
 def nearest(name: object, names: Iterable[str]) -> str | None:

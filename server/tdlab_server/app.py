@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from tdlab_server.access import Guard
 from tdlab_server.refusals import MAX_BODY, install_refusals
@@ -34,7 +35,6 @@ def create_app(store: Store, workers: int, allowed_origins: Sequence[str] = ()) 
         summary="Start reinforcement-learning runs, watch them, and compare them with the truth.",
         version=engine.VERSION,
         lifespan=lifespan,
-        max_body_size=MAX_BODY,
         docs_url=None,
         redoc_url=None,
     )
@@ -42,6 +42,8 @@ def create_app(store: Store, workers: int, allowed_origins: Sequence[str] = ()) 
         app.include_router(module.router)
     app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
     install_refusals(app)
+    # Inside the guard, which words the refusal when the size is known beforehand.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
     app.add_middleware(
         CORSMiddleware, allow_origins=allowed_origins, allow_methods=["*"], allow_headers=["*"]
     )

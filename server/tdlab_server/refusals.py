@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from tdlab.encoding import encode
-from tdlab.errors import SpecError, quote
+from tdlab.errors import SpecError, not_json, quote
 from tdlab.live.messages import Refusal
 from tdlab.spec.base import explain
 from tdlab_server.workers.pool import WorkerDied
@@ -46,8 +46,7 @@ def json_response(value: object, status: int = 200) -> Response:
 def _invalid(request: HTTPConnection, error: RequestValidationError) -> SpecError:
     fault: dict[str, Any] = error.errors()[0]
     if isinstance(broken := error.__cause__, json.JSONDecodeError):
-        cause = f"This is not JSON: {broken.msg} at line {broken.lineno}, column {broken.colno}."
-        return SpecError("body", cause, "Check the quotes, commas and brackets.")
+        return not_json("body", broken)
     place, *path = fault["loc"]
     explained = explain(fault | {"loc": path})
     return explained if explained.field else explained.inside(place)

@@ -56,7 +56,9 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
     const corners = isSplit && action !== null && CORNERS[board.turns[action] ?? -1];
     if (!corners) return `M${x - half} ${y - half}h${2 * half}v${2 * half}h${-2 * half}Z`;
     const [a, b, c, d] = corners.map((corner) => corner * half) as [number, number, number, number];
-    return `M${x} ${y}L${x + a} ${y + b}L${x + c} ${y + d}Z`;
+    // The tip is cut off, to leave the arrow in the middle of the cell in view.
+    const tip = half > 38 ? 0.3 : 0;
+    return `M${x + tip * a} ${y + tip * b}L${x + a} ${y + b}L${x + c} ${y + d}L${x + tip * c} ${y + tip * d}Z`;
   };
 
   // Where a number takes the middle of the cell, the agent keeps to a corner.

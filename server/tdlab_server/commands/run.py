@@ -10,7 +10,7 @@ import click
 from tqdm import tqdm
 
 from tdlab.catalog import settings_of
-from tdlab.errors import SpecError
+from tdlab.errors import SpecError, not_json
 from tdlab.experiments.episodes import count, csv_header, csv_rows
 from tdlab.problem import Problem, prepare
 from tdlab.spec.agents import ALGORITHMS
@@ -32,8 +32,10 @@ def _read(path: str) -> dict[str, Any]:
     try:
         with click.open_file(path, "rb") as file:
             spec = json.loads(file.read())
+    except json.JSONDecodeError as error:
+        raise not_json(path, error) from None
     except (ValueError, RecursionError) as error:
-        raise click.ClickException(f"{path} is not JSON: {error}.") from None
+        raise SpecError(path, f"It cannot be read: {error}.", "Save it as JSON in UTF-8.") from None
     if not isinstance(spec, dict):
         raise click.ClickException(f'{path} must hold one object, like {{"env": …}}.')
     return spec
