@@ -51,5 +51,5 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BUNDLE)
 	touch $@
 
 $(INSTALLED_DEV): $(INSTALLED)
-	$(BIN)/python -m pip install --constraint constraints.txt --group dev
+	$(BIN)/python -m pip install --constraint constraints.txt --group dev --editable ".[atari]"
 	touch $@

@@ -11,9 +11,10 @@ from pydantic import create_model
 
 from tdlab import limits
 from tdlab.catalog import Catalog, Setting, catalog, settings_of
-from tdlab.live.messages import PROTOCOL, Part, ServerMessage
+from tdlab.live.messages import PROTOCOL, Film, Part, ServerMessage, ValueMap
 from tdlab.problem import prepare
 from tdlab.spec.envs import Grid
+from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.routes.runs import RunPage
 
 ROOT = Path(__file__).parent.parent
@@ -35,7 +36,15 @@ def _plain(schema: Any) -> Any:
 
 
 def typescript() -> str:
-    api = create_model("Api", message=ServerMessage, part=Part, catalog=Catalog, page=RunPage)
+    api = create_model(
+        "Api",
+        message=ServerMessage,
+        part=Part,
+        catalog=Catalog,
+        page=RunPage,
+        film=Film,
+        map=ValueMap,
+    )
     schema = _plain(api.model_json_schema(mode="serialization")) | {"title": "Api"}
     banner = "// Generated from the Python messages by `make generate`. Edit those instead."
     command = [shutil.which("npx") or "npx", "json2ts", "--no-additionalProperties"]
@@ -77,13 +86,31 @@ def _defaults_row(world: str) -> list[str]:
     return [f"`{world}`", *(f"`{v}`" if isinstance(v, str) else _number(v) for v in values)]
 
 
+def _dqn_defaults() -> str:
+    worlds = ["maze-4x3", *(name for name, entry in CATALOGUE.items() if not entry.is_finite)]
+    specs = [
+        prepare({"env": name, "agent": {"algorithm": "dqn"}}).spec.model_dump() for name in worlds
+    ]
+    columns = [
+        {name: spec[name] for name in ("steps", "gamma", "max_episode_steps")} | spec["agent"]
+        for spec in specs
+    ]
+    rows = [
+        [f"`{name}`", *(f"`{json.dumps(each[name])}`" for each in columns)] for name in columns[0]
+    ]
+    return _table(["Field", *(f"`{name}`" for name in worlds)], rows)
+
+
 def settings_page() -> str:
     known = catalog()
-    agent_settings = {s.name: s for algorithm in known.algorithms for s in algorithm.settings}
+    *tabular, dqn = known.algorithms
+    agent_settings = {s.name: s for algorithm in tabular for s in algorithm.settings}
+    known.worlds = [world for world in known.worlds if world.id in CATALOGUE]
+    finite = [world.id for world in known.worlds if CATALOGUE[world.id].is_finite]
     algorithms = [
         [f"`{each.id}`", each.summary, ", ".join(f"`{s.name}`" for s in each.settings)]
-        for each in known.algorithms
-    ]
+        for each in tabular
+    ] + [[f"`{dqn.id}`", dqn.summary, "[Its own](#dqn)"]]
     worlds = [
         [f"`{each.id}`", each.summary, ", ".join(f"`{s.name}`" for s in each.settings)]
         for each in known.worlds
@@ -100,12 +127,12 @@ def settings_page() -> str:
         "Run": _settings(known.settings),
         "Algorithms": _table(["`agent.algorithm`", "What it does", "Settings"], algorithms),
         "Agent": _settings(list(agent_settings.values())),
+        "DQN": _settings(dqn.settings),
         "Worlds": _table(["`env`", "What it is", "Options"], worlds),
         "World options": _settings(list(options.values())),
         "Grid": _settings(settings_of(Grid)),
-        "Defaults of the control methods": _table(
-            defaults, [_defaults_row(w.id) for w in known.worlds]
-        ),
+        "Defaults of the control methods": _table(defaults, list(map(_defaults_row, finite))),
+        "Defaults of DQN": _dqn_defaults(),
         "Other limits": _table(["What", "At most"], bounds),
     }
     body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())

@@ -10,7 +10,6 @@ BAD_SPECS = [
     (spec(algorithm="qlearning"), "agent.algorithm", "Did you mean 'q-learning'?"),
     (spec(algorithm=["td"]), "agent.algorithm", "no algorithm"),
     (spec("Taxi-v3"), "env", "Did you mean 'Taxi-v4'?"),
-    (spec("antigravity:Env-v0"), "env", "no world"),
     (spec(7), "env", "does not describe a world"),
     (spec({"id": "taxi"}), "env.id", "Taxi-v4"),
     (
@@ -54,7 +53,7 @@ BAD_SPECS = [
     (spec(seed=2**53), "seed", "too large"),
     (spec(seeds=10_001), "seeds", "10,000"),
     (spec(seeds=10_000, episodes=10**6), "seeds", "at most 100 seeds"),
-    (spec(maze(rows=["S..", ".G"])), "env.grid.rows", "Row 2 has 2 cells"),
+    (spec(maze(rows=["S..", ".G"])), "env.grid.rows", "Row 2 is 2 wide"),
     (spec(maze(rows=["S.X"])), "env.grid.rows", "column 3 holds the unknown letter 'X'"),
     (spec(maze(rows=["..G"])), "env.grid.rows", "no start"),
     (spec(maze(rows=["S" * 257])), "env.grid.rows", "at most 256"),
@@ -68,5 +67,11 @@ BAD_SPECS = [
     (spec(algorithm="td", policy=[0, 1]), "agent.policy", "12 states"),
     (spec(algorithm="td", policy=[9] * 12), "agent.policy", "not an action in state 0"),
     (spec(algorithm="td", policy=[[0.5, 0.4, 0, 0]] * 12), "agent.policy", "add up to 1"),
+    (spec("CartPole-v1"), "agent.algorithm", "Use dqn"),
+    (spec("ALE/Pnog-v5", "dqn"), "env", "ALE/Pong-v5"),
+    (spec(algorithm="dqn", epsilon="1 to 0 over 5 episodes"), "agent.epsilon", "steps"),
+    (spec(algorithm="dqn", steps=50, warmup_steps=51), "agent.warmup_steps", "never learn"),
+    (spec(algorithm="dqn", hidden=[64, 0]), "agent.hidden.1", "at least 1"),
+    (spec(algorithm="dqn", buffer_size=5_000_000, seeds=10_000), "agent", "GB"),
     (spec() | {"\ud800": 1}, "\\ud800", "no field"),
 ]

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,11 @@ from scripts.server import Server
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not import_module("torch").cuda.is_available():
+        pytest.skip("There is no CUDA device.")
 
 
 @pytest.fixture(scope="session")

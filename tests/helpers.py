@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tdlab.learning.tabular import TabularLearner
-from tdlab.planning.truth import references
+from tdlab.learner import new_learner
 from tdlab.problem import prepare
+from tdlab.spec.agents import ALGORITHMS
+from tdlab.worlds.catalogue import CATALOGUE
 from tdlab.worlds.pictures import ChainPicture
 from tdlab.worlds.world import world_from_table
 
@@ -18,7 +19,9 @@ MAZE = {
     "step_reward": -0.04,
     "slip": 0.2,
 }
-AGENT_FIELDS = {"alpha", "epsilon", "policy", "visits", "initial_value"}
+AGENT_FIELDS = {name for agent in ALGORITHMS.values() for name in agent.model_fields}
+TABULAR = [name for name in ALGORITHMS if name != "dqn"]
+FINITE = [name for name, entry in CATALOGUE.items() if entry.is_finite]
 
 
 def reference(name):
@@ -36,7 +39,7 @@ def spec(env="maze-4x3", algorithm="q-learning", **fields):
 
 def learner_for(request):
     problem = request if not isinstance(request, dict) else prepare(request)
-    return TabularLearner(problem, references(problem), problem.spec.seed_range)
+    return new_learner(problem)
 
 
 def table_world(table, n_states, actions, start=0):

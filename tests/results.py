@@ -8,9 +8,13 @@ import tdlab
 from tests.helpers import assert_close
 
 
+def _number(text):
+    return float(text or "nan")
+
+
 def episodes_of(server, path):
     header, _, rows = server.http.get(f"{path}/episodes.csv").text.partition("\n")
-    columns = np.loadtxt(io.StringIO(rows), delimiter=",", ndmin=2).T
+    columns = np.loadtxt(io.StringIO(rows), delimiter=",", ndmin=2, converters=_number).T
     return dict(zip(header.split(","), columns, strict=True))
 
 

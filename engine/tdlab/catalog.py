@@ -4,10 +4,10 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from tdlab.spec.agents import ALGORITHMS, Control
+from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.base import Model
 from tdlab.spec.requests import RunSpec
-from tdlab.worlds.catalogue import CATALOGUE
+from tdlab.worlds.catalogue import offered
 from tdlab.worlds.pictures import Shape
 
 Kind = Literal["number", "integer", "schedule", "switch", "choice", "other"]
@@ -23,7 +23,9 @@ class Setting(Shape):
     maximum: float | None
     choices: list[str]
     slider: list[float] | None
-    """Low, high and step, for the settings that are always in view."""
+    """Low, high and step."""
+    in_view: bool
+    """Whether it is always on the page."""
 
 
 class WorldInfo(Shape):
@@ -32,6 +34,8 @@ class WorldInfo(Shape):
     summary: str
     group: str
     settings: list[Setting]
+    algorithms: list[str]
+    """Those that can learn in it."""
     defaults: dict[str, Any]
     """The value of each option that is not given."""
 
@@ -41,6 +45,7 @@ class AlgorithmInfo(Shape):
     title: str
     summary: str
     group: str
+    watch_speed: float | None
     settings: list[Setting]
 
 
@@ -77,6 +82,7 @@ def _setting(name: str, field: FieldInfo, declared: dict[str, Any]) -> Setting:
         maximum=bound("le"),
         choices=choices,
         slider=declared["x-slider"],
+        in_view=declared["x-in-view"],
     )
 
 
@@ -97,16 +103,18 @@ def catalog() -> Catalog:
                 summary=entry.summary,
                 group=entry.group,
                 settings=settings_of(type(entry.options)),
+                algorithms=list(ALGORITHMS) if entry.is_finite else ["dqn"],
                 defaults=entry.options.model_dump(),
             )
-            for name, entry in CATALOGUE.items()
+            for name, entry in offered().items()
         ],
         algorithms=[
             AlgorithmInfo(
                 id=name,
                 title=agent.title,
                 summary=agent.summary,
-                group="Control" if issubclass(agent, Control) else "Prediction",
+                group=agent.group,
+                watch_speed=agent.watch_speed,
                 settings=settings_of(agent),
             )
             for name, agent in ALGORITHMS.items()

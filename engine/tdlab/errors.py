@@ -5,6 +5,7 @@ import json
 import reprlib
 from collections.abc import Iterable
 
+_MOST_LISTED = 24
 _brief = reprlib.Repr()
 _brief.maxstring = 60
 _brief.maxlevel = 2
@@ -51,5 +52,6 @@ def suggest(name: object, names: Iterable[str]) -> str:
     """Word the fix for a name that is not among `names`."""
     known = list(names)
     match = nearest(name, known)
-    choices = f"The choices are {', '.join(known)}."
+    shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "and more"]
+    choices = f"The choices are {', '.join(shown)}."
     return f"Did you mean {match!r}? {choices}" if match else choices

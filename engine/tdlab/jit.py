@@ -22,7 +22,14 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 def source_digest(package: Path) -> str:
     """Hash the kernel sources. Numba itself misses a change to a callee in another file."""
-    patterns = "jit.py", "moment.py", "spec/schedules.py", "learning/*.py", "planning/*.py"
+    patterns = (
+        "jit.py",
+        "moment.py",
+        "spec/schedules.py",
+        "learning/*.py",
+        "planning/*.py",
+        "deep/ledger.py",
+    )
     sources = [path for pattern in patterns for path in package.glob(pattern)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:16]
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from tdlab.arrays import Arrays, Floats
+from tdlab.arrays import Arrays, Floats, Ints
 
 # Raise this whenever the same spec would give other numbers, or a snapshot changes its layout.
 REPLAY_VERSION = 1
@@ -15,6 +15,8 @@ MOMENT_ARRAYS = ("position", "move", "reasons", "update", "values", "visits", "t
 
 # What is logged of each episode. Each reference adds a column of errors after these.
 LOGGED = ("seed", "episode", "steps", "return", "terminated", "td_error")
+
+DQN_LOGGED = (*LOGGED, "loss", "epsilon", "syncs", "greedy_return", "predicted", "obtained")
 
 NO_ACTION = 2**32 - 1
 
@@ -38,13 +40,29 @@ class Moment:
         """The number of finished episodes."""
         return int(self.arrays["position"]["episode"][0])
 
-    def table_of(self, seed: int) -> tuple[Floats, int]:
-        """Return a seed's values and step. Only a snapshot holds seeds before the present one."""
-        if seed == self.seed:
-            return self.arrays["values"], self.step
-        earlier = self.arrays["earlier_values"]
-        index = seed - self.seed + len(earlier)
-        return earlier[index], int(self.arrays["earlier_steps"][index])
+    def tables(self) -> tuple[range, Floats, Ints]:
+        """Return the seeds that it has values for, with their tables and their steps.
+
+        Only a snapshot holds more than one. DQN shows its first seed; a tabular learner, which
+        takes its seeds in turn, shows the latest.
+        """
+        arrays = self.arrays
+        if "all_values" in arrays:
+            return (
+                range(self.seed, self.seed + len(arrays["all_steps"])),
+                arrays["all_values"],
+                arrays["all_steps"],
+            )
+        present = arrays["values"][None]
+        earlier = arrays.get("earlier_values", present[:0])
+        steps = [*arrays.get("earlier_steps", [])[: len(earlier)], self.step]
+        seeds = range(self.seed - len(earlier), self.seed + 1)
+        return seeds, np.concatenate([earlier, present]), np.array(steps)
+
+    def weights(self, role: str) -> Arrays:
+        """A network's weights by name and seed: "online", "target" or, in a snapshot, "all"."""
+        prefix = f"{role}/"
+        return {n.removeprefix(prefix): w for n, w in self.arrays.items() if n.startswith(prefix)}
 
 
 def values_of(table: Floats) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/lab.css";
 import "./styles/world.css";
+import "./styles/network.css";
 import "./styles/runs.css";
 import { render } from "preact";
 import { Lab } from "./lab/Lab";

@@ -11,23 +11,25 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from tdlab_server.access import Guard
 from tdlab_server.refusals import MAX_BODY, install_refusals
-from tdlab_server.routes import engine, pages, results, runs, stream
+from tdlab_server.routes import engine, networks, pages, results, runs, stream
 from tdlab_server.runs.registry import Registry
 from tdlab_server.store import Store
-from tdlab_server.workers.pool import Pool
+from tdlab_server.workers.pool import Pools
 
 _SAVE_SECONDS = 5
 
 
-def create_app(store: Store, workers: int, allowed_origins: Sequence[str] = ()) -> FastAPI:
+def create_app(
+    store: Store, workers: int, allowed_origins: Sequence[str], gym_ids: Sequence[str]
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Registry]]:
-        registry = Registry(store, Pool(workers))
+        registry = Registry(store, Pools(workers, gym_ids))
         tidying = asyncio.create_task(registry.keep_tidy())
         yield {"registry": registry}
         tidying.cancel()
         await registry.pause_all(_SAVE_SECONDS)
-        await registry.pool.stop()
+        await registry.pools.stop()
         store.close()
 
     app = FastAPI(
@@ -38,7 +40,7 @@ def create_app(store: Store, workers: int, allowed_origins: Sequence[str] = ()) 
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, stream, engine, pages):
+    for module in (runs, results, networks, stream, engine, pages):
         app.include_router(module.router)
     app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
     install_refusals(app)

@@ -6,13 +6,18 @@ from tdlab_server.commands.run import run
 from tdlab_server.commands.serve import serve
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+class _ServesByDefault(click.Group):
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        own = {"--version", *context.help_option_names}
+        if not arguments or (arguments[0].startswith("-") and arguments[0] not in own):
+            arguments = ["serve", *arguments]
+        return super().parse_args(context, arguments)
+
+
+@click.group(cls=_ServesByDefault, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tdlab")
-@click.pass_context
-def main(context: click.Context) -> None:
-    """Watch reinforcement learning happen. With no command, this opens the app."""
-    if context.invoked_subcommand is None:
-        serve.main([], standalone_mode=False)
+def main() -> None:
+    """Watch reinforcement learning happen. With no command, this is `tdlab serve`."""
 
 
 main.add_command(serve)

@@ -24,7 +24,7 @@ BEGIN;
 CREATE TABLE runs (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, created TEXT NOT NULL,
     name TEXT, request TEXT NOT NULL, spec TEXT NOT NULL, replay_version INTEGER NOT NULL,
-    status TEXT NOT NULL, message TEXT, speed REAL
+    status TEXT NOT NULL, message TEXT, speed REAL, device TEXT NOT NULL
 );
 CREATE TABLE scenes (run TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE, scene BLOB);
 CREATE TABLE parts (
@@ -59,6 +59,7 @@ class RunRecord:
     status: Status
     message: str | None
     speed: float | None
+    device: str
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,7 @@ class Store:
     def add(self, run: RunRecord, parts: list[PartRecord], kept: bool) -> None:
         if not kept:
             self._unkept.add(run.id)
-        sql = f"INSERT INTO runs ({_RUN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        sql = f"INSERT INTO runs ({_RUN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         self._execute(run.id, sql, *astuple(run)[1:])
         for part in parts:
             self._write_part(run.id, part, None)
@@ -191,14 +192,10 @@ class Store:
         self._update(run)
 
     @_queued
-    def lengthen(self, run: RunRecord, first_seed: int) -> None:
-        """Record a larger budget. The first seed goes on, and the others start again."""
+    def lengthen(self, run: RunRecord) -> None:
+        """Record a larger budget."""
         self._update(run)
         self._execute(run.id, "UPDATE parts SET ending = NULL WHERE run = ?")
-        others = "WHERE run = ? AND first_seed != ?"
-        reset = "steps = 0, episodes = 0, longest = 0, snapshot = NULL"
-        self._execute(run.id, f"UPDATE parts SET {reset} {others}", first_seed)
-        self._execute(run.id, f"DELETE FROM chunks {others}", first_seed)
 
     @_queued
     def keep(self, run: str) -> None:

@@ -2,6 +2,20 @@
 
 from playwright.sync_api import expect
 
+OVERFLOW = """() => [
+    document.documentElement.scrollWidth - innerWidth,
+    document.documentElement.scrollHeight - innerHeight,
+]"""
+OUTSIDE_THEIR_CARD = """() => [
+    ...document.querySelectorAll(".board, .bars, .tex, .plot, .errand, .plane, .strip"),
+]
+    .filter((part) => {
+        const [inner, outer] = [part, part.closest(".card")].map((e) => e.getBoundingClientRect());
+        return !inner.width || inner.left < outer.left || inner.right > outer.right
+            || inner.top < outer.top || inner.bottom > outer.bottom;
+    })
+    .map((part) => part.className)"""
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -41,3 +55,12 @@ def watch(open_page, server, request, steps=0, **options):
 
 def picture_of(page):
     return page.locator(".room").screenshot(animations="disabled")
+
+
+def assert_fits(page):
+    """On a projector without scrolling, and on a phone without scrolling sideways."""
+    page.wait_for_function(f"() => ({OUTSIDE_THEIR_CARD})().length === 0")
+    assert page.evaluate(OVERFLOW) == [0, 0]
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function(f"() => ({OUTSIDE_THEIR_CARD})().length === 0")
+    assert page.evaluate(OVERFLOW)[0] == 0

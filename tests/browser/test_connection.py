@@ -25,6 +25,8 @@ def test_the_page_comes_back_to_the_same_step_after_a_restart(tmp_path, open_pag
         for page, reached in ((stored, 40), (unkept, step)):
             press(page, "Step")
             expect_step(page, reached + 1)
+        unkept.get_by_label("Method").select_option("td")
+        expect(unkept).to_have_url(f"{server.url}/?env=maze-4x3&algorithm=td")
 
 
 def test_the_first_start_says_why_it_waits(tmp_path, open_page):

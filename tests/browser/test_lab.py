@@ -30,7 +30,9 @@ def test_the_equation_shows_the_numbers_that_the_learner_used(server, open_page)
         before = server.get(f"{path}/values")
         press(page, "Step")
         expect_step(page, step)
-        state, action, next_state = page.locator("[data-move]").inner_text().split(" → ")
+        state, action, next_state = (
+            page.locator("[data-move]").inner_text().split(", ")[0].split(" → ")
+        )
         s, a = before["states"].index(state), before["actions"].index(action)
         expected = {
             "old": before["q"][s][a],
@@ -57,7 +59,6 @@ def test_the_transport(server, open_page):
     press(page, "New seed")
     expect(page).to_have_url(re.compile("seed=1"))
     expect_step(page, 0)
-    page.locator("h1").click()
     page.keyboard.press("Shift+ArrowRight")
     expect_step(page, lengths[1, 0])
     page.keyboard.press("Space")
@@ -67,6 +68,20 @@ def test_the_transport(server, open_page):
     expect_step(page, tdlab.run(spec(seed=1)).steps)
     press(page, "Go on")
     expect_step(page, tdlab.run(spec(seed=1, episodes=10_000)).steps)
+    expect(page).to_have_url(re.compile("episodes=10000"))
+
+
+def test_a_run_of_many_seeds_goes_on_as_a_longer_run_and_keeps_its_own_results(server, open_page):
+    path = server.finish(spec(episodes=10, seeds=3))
+    page = open_page(server.get(path)["url"])
+    press(page, "Go on")
+    page.get_by_label("speed").press("End")
+    expect_step(page, tdlab.run(spec(episodes=20)).steps)
+    assert server.get(path)["episodes"] == 30
+
+
+def test_a_link_with_a_tracker_still_opens(server, open_page):
+    expect_status(open_page(f"{server.url}/?env=windy-grid&utm_source=course&fbclid=1"), "live")
 
 
 def test_settings_restart_the_run_and_the_address_holds_them(server, open_page):
@@ -95,7 +110,7 @@ def test_a_bad_setting_is_explained_and_the_run_goes_on(server, open_page):
     page.locator(".more").click()
     page.locator("#gamma").fill("2")
     page.locator("#gamma").press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("gamma: 2 is too large")
+    expect(page.locator("#more-settings").get_by_role("alert")).to_contain_text("2 is too large")
     expect_status(page, "live")
     assert "gamma" not in page.url
 

@@ -2,32 +2,15 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.grids import scattered_grid
-from tdlab.worlds.catalogue import CATALOGUE
-from tests.browser.lab import expect_step, picture_of, watch
-from tests.helpers import spec
-
-OVERFLOW = """() => [
-    document.documentElement.scrollWidth - innerWidth,
-    document.documentElement.scrollHeight - innerHeight,
-]"""
-OUTSIDE_THEIR_CARD = """() => [...document.querySelectorAll(".board, .bars, .tex, .plot, .errand")]
-    .filter((part) => {
-        const [inner, outer] = [part, part.closest(".card")].map((e) => e.getBoundingClientRect());
-        return !inner.width || inner.left < outer.left || inner.right > outer.right
-            || inner.top < outer.top || inner.bottom > outer.bottom;
-    })
-    .map((part) => part.className)"""
+from tests.browser.lab import assert_fits, expect_step, picture_of, watch
+from tests.helpers import FINITE, spec
 
 
-@pytest.mark.parametrize("env", [*CATALOGUE, scattered_grid(100)], ids=[*CATALOGUE, "100×100"])
+@pytest.mark.parametrize("env", [*FINITE, scattered_grid(100)], ids=[*FINITE, "100×100"])
 def test_the_lab_fits_a_projector_and_a_phone(server, open_page, env):
     page, _ = watch(open_page, server, spec(env, "expected-sarsa"), steps=2000)
     expect(page.locator(".board")).to_be_visible()
-    assert page.evaluate(OVERFLOW) == [0, 0]
-    assert page.evaluate(OUTSIDE_THEIR_CARD) == []
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.wait_for_function(f"() => ({OUTSIDE_THEIR_CARD})().length === 0")
-    assert page.evaluate(OVERFLOW)[0] == 0
+    assert_fits(page)
 
 
 def test_touch(server, open_page):

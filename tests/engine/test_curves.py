@@ -19,6 +19,7 @@ from tests.helpers import assert_close
 def test_buckets_match_a_direct_count_however_the_chunks_come(lengths, points, cuts):
     episode = np.concatenate([np.arange(1, length + 1) for length in lengths])
     returns = np.random.default_rng(0).normal(size=len(episode))
+    returns[(episode % 7 == 0) & (episode > 7)] = np.nan
     buckets, edges = Buckets(points), [0, *sorted(cuts), len(episode)]
     for start, stop in itertools.pairwise(edges):
         buckets.add(take({"episode": episode, "return": returns}, slice(start, stop)))
@@ -28,7 +29,11 @@ def test_buckets_match_a_direct_count_however_the_chunks_come(lengths, points, c
     assert list(curves["count"]) == [len(group) for group in groups]
     assert curves["count"].sum() == len(episode)
     for name, statistic in {"mean": np.mean, "min": np.min, "max": np.max}.items():
-        assert_close(curves["series"]["return"][name], [statistic(g) for g in groups], 1e-12)
+        assert_close(
+            curves["series"]["return"][name],
+            [statistic(g[g == g]) if (g == g).any() else None for g in groups],
+            1e-12,
+        )
 
 
 @given(st.lists(st.floats(), min_size=1))

@@ -6,8 +6,7 @@ import pytest
 import tdlab
 from scripts.grids import scattered_grid
 from tdlab.problem import prepare
-from tdlab.worlds.catalogue import CATALOGUE
-from tests.helpers import greedy_policy, maze, spec
+from tests.helpers import FINITE, greedy_policy, maze, spec
 
 DYNA_MAZE = [".......#G", "..#....#.", "S.#....#.", "..#......", ".....#...", "........."]
 OTHER_WORLDS = {
@@ -21,7 +20,7 @@ OTHER_WORLDS = {
 }
 
 
-@pytest.mark.parametrize("name", [*CATALOGUE, *OTHER_WORLDS])
+@pytest.mark.parametrize("name", [*FINITE, *OTHER_WORLDS])
 def test_q_learning_gets_within_five_percent(name):
     env = OTHER_WORLDS.get(name, name)
     result, starts = tdlab.run(spec(env, seeds=5)), prepare(spec(env)).world.start > 0
@@ -33,14 +32,14 @@ def test_q_learning_gets_within_five_percent(name):
 
 
 @pytest.mark.parametrize("algorithm", ["td", "mc"])
-@pytest.mark.parametrize("env", CATALOGUE)
+@pytest.mark.parametrize("env", FINITE)
 def test_prediction_closes_most_of_its_error(env, algorithm):
     error = tdlab.run(spec(env, algorithm, seeds=3)).curve("error")
     untrained = tdlab.run(spec(env, algorithm, alpha=1e-12, episodes=1)).curve("error")
     assert error[:, -1].mean() < 0.25 * untrained.item()
 
 
-@pytest.mark.parametrize("env", [*CATALOGUE, maze()])
+@pytest.mark.parametrize("env", [*FINITE, maze()])
 def test_a_complete_spec_comes_back_unchanged(env):
     complete = prepare(spec(env)).spec.model_dump()
     assert prepare(complete).spec.model_dump() == complete

@@ -9,15 +9,13 @@ import tdlab
 from tdlab.experiments.episodes import join
 from tdlab.live.control import Pause, Play, Step
 from tdlab.live.player import Player
-from tdlab.spec.agents import ALGORITHMS
-from tdlab.worlds.catalogue import CATALOGUE
-from tests.helpers import learner_for, spec
+from tests.helpers import FINITE, TABULAR, learner_for, spec
 
 
 @settings(max_examples=150)
 @given(
-    env=st.sampled_from(list(CATALOGUE)),
-    algorithm=st.sampled_from(list(ALGORITHMS)),
+    env=st.sampled_from(list(FINITE)),
+    algorithm=st.sampled_from(list(TABULAR)),
     budget=st.sampled_from([{"episodes": 7}, {"steps": 900}]),
     seed=st.integers(0, 2**52),
     chunks=st.lists(st.integers(0, 400), max_size=12),
@@ -37,7 +35,7 @@ def test_chunks_and_snapshots_change_nothing(env, algorithm, budget, seed, chunk
     np.testing.assert_equal(learner.snapshot()["values"], whole.snapshot()["values"])
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", TABULAR)
 def test_seed_k_of_many_is_the_single_run_with_that_seed(algorithm):
     many = tdlab.run(spec(algorithm=algorithm, episodes=40, seed=5, seeds=4))
     assert len({tuple(returns) for returns in many.returns}) == 4

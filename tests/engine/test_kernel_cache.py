@@ -52,7 +52,9 @@ def test_the_engine_needs_no_web_framework_and_the_server_no_compiler(tmp_path):
     loaded = (
         "; import sys; print(sorted({'fastapi', 'starlette', 'numba', 'torch'} & set(sys.modules)))"
     )
-    engine = python("import tdlab.live.scene, tdlab.experiments.run" + loaded, tmp_path)
+    engine = python(
+        "import tdlab.live.scene, tdlab.experiments.run, tdlab.live.player" + loaded, tmp_path
+    )
     server = python("import tdlab_server.app, tdlab_server.cli" + loaded, tmp_path)
     assert engine.communicate()[0].strip() == b"['numba']"
     assert server.communicate()[0].strip() == b"['fastapi', 'starlette']"

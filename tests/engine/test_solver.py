@@ -117,6 +117,18 @@ def test_ties_break_towards_the_end():
     assert_close(exact.policy[:4], [[0, 1, 0, 0]] * 4)
 
 
+def test_ties_break_towards_the_soonest_end_in_a_noisy_world():
+    rows = ["....G", ".....", ".....", ".....", "S...."]
+    free, timed = (tdlab.solve(maze(rows=rows, step_reward=cost), 1) for cost in (0, -1))
+    assert_close(free.policy, timed.policy)
+    assert free.policy[20, [2, 3]].sum() == 0
+
+
+def test_no_optimal_return_is_claimed_where_there_is_no_optimum():
+    env = maze(step_reward=0.1)
+    assert expected_return(prepare(spec(env)).world, tdlab.solve(env, 1).policy, 100) is None
+
+
 def test_an_astronomically_long_episode_is_listed_rather_than_guessed():
     # Each step forward has one chance in a hundred; failure starts again.
     table = {s: {0: [(0.01, s + 1, -1, s == 11), (0.99, 0, -1, False)]} for s in range(12)}

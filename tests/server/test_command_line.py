@@ -37,6 +37,14 @@ def test_run_from_flags_writes_csv_and_a_progress_bar():
     assert "100%" in result.stderr
 
 
+@pytest.mark.parametrize("env", ["maze-4x3", json.dumps(maze())])
+def test_a_worlds_options_are_flags_too(env):
+    result = tdlab_command(
+        "run", "--env", env, *["--algorithm", "td", "--slip", "0.5", "--episodes", "9"]
+    )
+    assert_csv_is(result.stdout, spec(maze(slip=0.5), "td", episodes=9, alpha="1/n^0.7"))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_flags_win_over_a_file_however_it_was_saved(tmp_path, encoding):
     text = json.dumps(spec(maze(), alpha=0.2, epsilon=0.5, episodes=9), indent=2)
@@ -105,7 +113,7 @@ def test_serve_says_what_is_in_its_way(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="The stand-in browser is a shell command.")
 def test_serve_opens_the_browser_at_its_own_address(tmp_path):
     opened = tmp_path / "opened"
-    command = [sys.executable, "-m", "tdlab_server", "serve", "--port", "0", "--data-dir", tmp_path]
+    command = [sys.executable, "-m", "tdlab_server", "--port", "0", "--data-dir", tmp_path]
     environment = os.environ | {"BROWSER": f"sh -c 'echo $0 > {opened}' %s"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         url = process.stdout.readline().split()[-1]

@@ -50,6 +50,8 @@ def test_a_body_that_is_no_spec(server, body, status, field):
         ("POST", "/api/runs?speed=-1", spec(), 422, "speed"),
         ("POST", "/api/runs?speed=nan", spec(), 422, "speed"),
         ("POST", "/api/runs?sped=1", spec(), 422, "sped"),
+        ("POST", "/api/runs", spec("this:Env-v0", "dqn"), 422, "env"),
+        ("POST", "/api/runs", spec("Pendulum-v1", "dqn"), 422, "env"),
         ("GET", "/api/runs/nothing", None, 404, "id"),
         ("GET", "/api/nothing", None, 404, "path"),
         ("PUT", "/api/runs", None, 405, "path"),
@@ -64,6 +66,15 @@ def test_a_body_that_is_no_spec(server, body, status, field):
         ("POST", "{run}/control", {"action": "step", "count": 0}, 422, "count"),
         ("POST", "{run}/control", {"action": "play", "speed": "fast"}, 422, "speed"),
         ("POST", "{run}/control", {"action": "set", "changes": {"gamma": 0}}, 422, "changes.gamma"),
+        (
+            "POST",
+            "{run}/control",
+            {"action": "set", "changes": {"episodes": 10**5}},
+            409,
+            "changes",
+        ),
+        ("GET", "{run}/weights.safetensors", None, 409, "id"),
+        ("POST", "/api/solve", {"env": "CartPole-v1"}, 422, "env"),
         ("POST", "/api/solve", {"env": "maze"}, 422, "env"),
         ("POST", "/api/solve", {"env": "maze-4x3", "policy": [1]}, 422, "policy"),
     ],
@@ -95,7 +106,7 @@ def test_everything_in_the_catalog_runs(server):
     catalog = server.get("/api/catalog")
     assert [algorithm["id"] for algorithm in catalog["algorithms"]] == list(ALGORITHMS)
     for world in catalog["worlds"]:
-        for algorithm in catalog["algorithms"]:
+        for algorithm in (a for a in catalog["algorithms"] if a["id"] in world["algorithms"]):
             env = {"id": world["id"], "options": world["defaults"]}
             run = server.get(server.finish(spec(env, algorithm["id"], steps=30), keep=False))
             assert {s["name"] for s in algorithm["settings"]} < run["spec"]["agent"].keys()

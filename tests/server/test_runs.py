@@ -8,14 +8,13 @@ import pytest
 
 import tdlab
 from scripts.server import eventually
-from tdlab.spec.agents import ALGORITHMS
-from tests.helpers import assert_close, spec
+from tests.helpers import TABULAR, assert_close, spec
 from tests.results import assert_same_results, episodes_of
 
 ENDLESS = spec("FrozenLake8x8-v1", steps=10**10)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", TABULAR)
 def test_a_run_equals_the_same_spec_in_python(server, algorithm):
     request = spec(algorithm=algorithm, episodes=300, seed=7, seeds=21)
     path = server.finish(request)
@@ -140,13 +139,13 @@ def test_endless_runs_starve_no_others(server):
 
 @pytest.mark.parametrize("unit", ["episodes", "steps"])
 def test_a_lengthened_run_equals_one_that_was_long_from_the_start(server, unit):
-    path = server.finish(spec(algorithm="mc", seeds=5, **{unit: 100}))
+    path = server.finish(spec(algorithm="mc", **{unit: 100}))
     shorter = server.http.post(f"{path}/control", json={"action": "set", "changes": {unit: 50}})
     assert (shorter.status_code, shorter.json()["field"]) == (409, f"changes.{unit}")
     assert server.control(path, "set", changes={unit: 250})["status"] == "paused"
     server.control(path, "play")
     server.get(path, wait=60)
-    assert_same_results(server, path, spec(algorithm="mc", seeds=5, **{unit: 250}))
+    assert_same_results(server, path, spec(algorithm="mc", **{unit: 250}))
 
 
 def listed(server):

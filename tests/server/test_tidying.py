@@ -7,7 +7,7 @@ from tdlab.live.control import Step
 from tdlab_server.refusals import NotFound
 from tdlab_server.runs.registry import Registry
 from tdlab_server.store import Store
-from tdlab_server.workers.pool import Pool
+from tdlab_server.workers.pool import Pools
 from tests.helpers import spec
 
 
@@ -29,11 +29,11 @@ async def tidy_after_an_hour(runs):
 
 def test_idle_runs_are_let_go(tmp_path):
     async def scenario():
-        runs = Registry(Store(tmp_path), Pool(1))
+        runs = Registry(Store(tmp_path), Pools(1))
         try:
             await tidy_after_an_hour(runs)
         finally:
-            await runs.pool.stop()
+            await runs.pools.stop()
             runs.store.close()
 
     asyncio.run(scenario())

@@ -9,14 +9,19 @@ from tdlab.experiments.episodes import count
 
 _NOT_CURVES = {"seed", "episode", "terminated"}
 # How each statistic combines, and what it starts from.
-_STATISTICS = {"sum": (np.add, 0.0), "min": (np.minimum, np.inf), "max": (np.maximum, -np.inf)}
+_STATISTICS = {
+    "sum": (np.add, 0.0),
+    "min": (np.fmin, np.nan),
+    "max": (np.fmax, np.nan),
+    "missing": (np.add, 0.0),
+}
 
 
 class Buckets:
     """The mean, least and greatest value of each series over `width` episodes at a time.
 
     Chunks may come in any order and from any seeds. When an episode falls past the last of
-    the `points` buckets, the width doubles.
+    the `points` buckets, the width doubles. NaN stands for not measured, and is skipped.
     """
 
     def __init__(self, points: int, first: int = 1, width: int = 1) -> None:
@@ -37,12 +42,19 @@ class Buckets:
         for name, column in chunk.items():
             if name in _NOT_CURVES:
                 continue
-            series = self._series.setdefault(name, {})
             values = column.astype(float, copy=False)
-            for statistic, (combine, empty) in _STATISTICS.items():
-                totals = series.setdefault(statistic, np.full(self._points, empty))
+            is_missing = np.isnan(values)
+            terms = {"sum": values, "min": values, "max": values}
+            if is_missing.any():
+                terms |= {"sum": np.where(is_missing, 0, values), "missing": is_missing * 1.0}
+            series = self._series.setdefault(name, self._blank())
+            for statistic, term in terms.items():
+                combine = _STATISTICS[statistic][0]
                 with np.errstate(all="ignore"):  # A diverging run's curves overflow.
-                    combine.at(totals, bucket[starts], combine.reduceat(values, starts))
+                    combine.at(series[statistic], bucket[starts], combine.reduceat(term, starts))
+
+    def _blank(self) -> Arrays:
+        return {name: np.full(self._points, empty) for name, (_, empty) in _STATISTICS.items()}
 
     def _widen(self) -> None:
         def halved(totals: Any, statistic: str) -> Any:
@@ -61,8 +73,8 @@ class Buckets:
         counts = self._counts[: len(starts)]
 
         def statistics(series: Arrays) -> Arrays:
-            total, least, greatest = (series[name][: len(starts)] for name in _STATISTICS)
-            found = {"mean": total / counts, "min": least, "max": greatest}
+            total, least, greatest, missing = (series[name][: len(starts)] for name in _STATISTICS)
+            found = {"mean": total / (counts - missing), "min": least, "max": greatest}
             return {name: values.astype(precision) for name, values in found.items()}
 
         with np.errstate(all="ignore"):

@@ -5,7 +5,19 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import orjson
 
-from tdlab.arrays import Arrays
+from tdlab.arrays import Arrays, Floats
+
+_WHOLE_COLUMNS = {"seed": np.int64, "terminated": np.bool_} | dict.fromkeys(
+    ("episode", "steps", "syncs"), np.int32
+)
+
+
+def chunk_of(names: Sequence[str], log: Floats) -> Arrays:
+    """Name the rows of a kernel's log."""
+    return {
+        name: row.astype(_WHOLE_COLUMNS.get(name, np.float64))
+        for name, row in zip(names, log, strict=True)
+    }
 
 
 def count(chunk: Arrays) -> int:

@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from tdlab.arrays import Arrays, Floats, Ints
+from tdlab.errors import SpecError, quote, suggest
 from tdlab.experiments.episodes import join
-from tdlab.learning.tabular import TabularLearner
+from tdlab.learner import Learner, new_learner
 from tdlab.moment import Ending, Moment, values_of
-from tdlab.planning.truth import references
-from tdlab.problem import Problem, prepare
-from tdlab.spec.agents import Control
+from tdlab.problem import AnyProblem, prepare
 from tdlab.spec.requests import RunSpec
+from tdlab.worlds.catalogue import is_foreign_id, own_entry
 
-# Short enough that Ctrl-C is answered at once.
-_STEPS_PER_CALL = 2_000_000
+_SLICES_PER_CALL = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,10 +25,13 @@ class Result:
 
     spec: dict[str, Any]
     status: Ending
+    device: str
     seeds: Ints
     steps: int
     v: Floats
     q: Floats | None
+    # DQN's networks: the state dict of a `torch.nn.Sequential`, with a first axis for the seed.
+    weights: Arrays
     # The columns of `episodes.csv`: one row for each finished episode of each seed.
     episodes: Arrays
     states: list[str]
@@ -37,6 +39,10 @@ class Result:
 
     def curve(self, name: str) -> Floats:
         """Return a column by seed and episode. A seed with fewer episodes is padded with NaN."""
+        if name not in self.episodes:
+            raise SpecError(
+                "name", f"There is no curve {quote(name)}.", suggest(name, self.episodes)
+            )
         episode = self.episodes["episode"]
         curve = np.full((len(self.seeds), episode.max(initial=0)), np.nan)
         curve[self.episodes["seed"] - self.seeds[0], episode - 1] = self.episodes[name]
@@ -55,14 +61,20 @@ class Result:
         )
 
 
-def new_learner(problem: Problem) -> TabularLearner:
-    return TabularLearner(problem, references(problem), problem.spec.seed_range)
-
-
-def episode_chunks(learner: TabularLearner) -> Iterator[Arrays]:
-    """Run to the end, yielding the episodes as they finish."""
+def episode_chunks(learner: Learner) -> Iterator[Arrays]:
+    """Run to the end, yielding the episodes often enough for a progress bar and for Ctrl-C."""
     while learner.ending is None:
-        yield learner.advance(_STEPS_PER_CALL)
+        yield learner.advance(_SLICES_PER_CALL * learner.slice_steps)
+
+
+def _with_own_env(spec: Mapping[str, Any] | RunSpec) -> AnyProblem:
+    """Python callers may run any environment, since it is their own code that names it."""
+    env = spec.get("env") if isinstance(spec, Mapping) else None
+    is_own = callable(env) or hasattr(env, "action_space") or is_foreign_id(env)
+    if not (is_own and isinstance(spec, Mapping)):
+        return prepare(spec)
+    name = env if isinstance(env, str) else getattr(env, "__name__", str(env))
+    return prepare({**spec, "env": name}, own_entry(name, env))
 
 
 def run(spec: Mapping[str, Any] | RunSpec) -> Result:
@@ -71,18 +83,21 @@ def run(spec: Mapping[str, Any] | RunSpec) -> Result:
     >>> run({"env": "cliff-walking", "agent": {"algorithm": "sarsa"}, "seeds": 3}).returns.shape
     (3, 500)
     """
-    problem = prepare(spec)
+    problem = _with_own_env(spec)
     learner = new_learner(problem)
     episodes = join(list(episode_chunks(learner)))
-    snapshot = learner.snapshot()
-    v, q = values_of(np.concatenate([snapshot["earlier_values"], snapshot["values"][None]]))
+    last = Moment(learner.snapshot())
+    seeds, tables, _ = last.tables()
+    v, q = values_of(tables)
     return Result(
         spec=problem.spec.model_dump(),
         status=learner.ending or "stopped",
-        seeds=np.arange(problem.spec.seed, Moment(snapshot).seed + 1),
+        device=learner.device,
+        seeds=np.array(seeds),
         steps=learner.steps,
         v=v,
-        q=q if isinstance(problem.spec.agent, Control) else None,
+        q=q if problem.spec.agent.estimates_q else None,
+        weights=last.weights("all"),
         episodes=episodes,
         states=list(problem.world.state_names),
         actions=list(problem.world.action_names),

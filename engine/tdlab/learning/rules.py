@@ -7,24 +7,14 @@ from tdlab.learning.records import EXPECTED_SARSA, MONTE_CARLO, SARSA, TD, Memor
 from tdlab.learning.sampling import AGENT, draw, index, uniform
 from tdlab.learning.table import best_value, greedy, nudge, read, remeasure, soft_value
 from tdlab.moment import NO_ACTION
-from tdlab.spec.schedules import Schedule
+from tdlab.spec.schedules import Schedule, value_at
+
+_value_at = inlined(value_at)
 
 
 @inlined
 def scheduled(schedule: Schedule, n: int, memory: Memory) -> float:
-    if schedule.power == 1:
-        return schedule.start / (schedule.offset + n)
-    if schedule.power:
-        return float(schedule.start * float(n) ** -schedule.power)
-    if schedule.ramp_episodes:
-        progress = memory.position[0]["episode"] / schedule.ramp_episodes
-    elif schedule.ramp_steps:
-        progress = memory.position[0]["step"] / schedule.ramp_steps
-    else:
-        return schedule.start
-    if progress >= 1:
-        return schedule.end
-    return float(schedule.start + (schedule.end - schedule.start) * progress)
+    return _value_at(schedule, n, memory.position[0]["episode"], memory.position[0]["step"])
 
 
 @inlined

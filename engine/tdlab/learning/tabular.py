@@ -6,14 +6,15 @@ import numpy as np
 
 from tdlab import limits
 from tdlab.arrays import Arrays, Floats
+from tdlab.experiments.episodes import chunk_of
 from tdlab.learning import kernel, records
 from tdlab.learning.records import Dynamics, Memory, Rule, Transition
 from tdlab.learning.sampling import N_STREAMS, make_lottery, row_lottery
 from tdlab.moment import LOGGED, MOMENT_ARRAYS, Ending, Moment
 from tdlab.planning.truth import Reference, acting_policy
 from tdlab.problem import Problem
-from tdlab.spec.agents import Control, MonteCarlo
 from tdlab.spec.schedules import parse_schedule
+from tdlab.spec.tabular import Control, MonteCarlo, Tabular
 from tdlab.worlds.world import World
 
 _METHODS = {
@@ -23,7 +24,6 @@ _METHODS = {
     "td": records.TD,
     "mc": records.MONTE_CARLO,
 }
-_WHOLE_COLUMNS = {"seed": np.int64, "episode": np.int32, "steps": np.int32, "terminated": np.bool_}
 _LOG_ROWS = 16_384
 _NEVER = 2**62
 
@@ -36,14 +36,14 @@ def _dynamics(world: World) -> Dynamics:
     return Dynamics(starts, outcomes, reward, terminated, world.shape[1])
 
 
-def _initial_values(problem: Problem) -> Floats:
-    world, agent = problem.world, problem.spec.agent
+def _initial_values(world: World, agent: Tabular) -> Floats:
     exists = world.allowed if isinstance(agent, Control) else world.occupiable[:, None]
     return np.where(exists, np.where(world.terminal, 0.0, agent.initial_value)[:, None], -np.inf)
 
 
 def _rule(problem: Problem, references: list[Reference], seeds: range) -> Rule:
     spec, agent = problem.spec, problem.spec.agent
+    assert isinstance(agent, Tabular)
     return Rule(
         method=_METHODS[agent.algorithm],
         gamma=spec.gamma,
@@ -56,7 +56,7 @@ def _rule(problem: Problem, references: list[Reference], seeds: range) -> Rule:
         first_seed=seeds[0],
         last_seed=seeds[-1],
         policy=row_lottery(acting_policy(problem)),
-        initial_values=_initial_values(problem),
+        initial_values=_initial_values(problem.world, agent),
         truth=np.array([np.where(each.measured, each.v, np.nan) for each in references]),
         truth_size=np.array([each.measured.sum() for each in references], dtype=float),
     )
@@ -88,6 +88,11 @@ def _blank_memory(rule: Rule) -> Memory:
 class TabularLearner:
     """Runs `seeds` one after another. How the work is cut into calls never changes a result."""
 
+    device = "cpu"
+    # A few milliseconds of work.
+    slice_steps = 100_000
+    is_racing = False
+
     def __init__(self, problem: Problem, references: list[Reference], seeds: range) -> None:
         self._world = problem.world
         self._dynamics = _dynamics(problem.world)
@@ -103,6 +108,14 @@ class TabularLearner:
         return int(self._memory.earlier_steps.sum() + self._memory.position[0]["step"])
 
     @property
+    def clock(self) -> int:
+        return int(self._memory.position[0]["step"])
+
+    @property
+    def episode(self) -> int:
+        return int(self._memory.position[0]["episode"])
+
+    @property
     def ending(self) -> Ending | None:
         now, rule = self._memory.position[0], self._rule
         if now["diverged"]:
@@ -115,12 +128,12 @@ class TabularLearner:
         fewest = self._memory.earlier_steps.min(initial=now["step"])
         return "stopped" if self._counts_steps and fewest < rule.steps else "finished"
 
-    def advance(self, steps: int, episodes: int = _LOG_ROWS) -> Arrays:
+    def advance(self, steps: int, episodes: int | None = None) -> Arrays:
         """Take at most `steps` steps and finish at most `episodes` episodes, which it returns."""
         self._make_room()
-        log = np.empty((len(self._columns), min(steps, episodes, _LOG_ROWS)))
+        log = np.empty((len(self._columns), min(steps, episodes or steps, _LOG_ROWS)))
         logged = kernel.advance(self._dynamics, self._rule, self._memory, log, steps)
-        return self._episodes(log[:, :logged])
+        return chunk_of(self._columns, log[:, :logged])
 
     def learn(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
@@ -134,7 +147,7 @@ class TabularLearner:
         move = Transition(int(state), int(action), float(reward), int(next_state), bool(terminated))
         log = np.empty((len(self._columns), 1))
         logged = kernel.absorb(self._dynamics, self._rule, self._memory, move, log)
-        return self._episodes(log[:, :logged])
+        return chunk_of(self._columns, log[:, :logged])
 
     def describe(self) -> Moment:
         return Moment({name: getattr(self._memory, name).copy() for name in MOMENT_ARRAYS})
@@ -162,9 +175,3 @@ class TabularLearner:
             longer = np.zeros(max(1024, 2 * len(trail)), records.TRAIL)
             longer[: len(trail)] = trail
             self._memory = self._memory._replace(trail=longer)
-
-    def _episodes(self, log: Floats) -> Arrays:
-        return {
-            name: row.astype(_WHOLE_COLUMNS.get(name, np.float64))
-            for name, row in zip(self._columns, log, strict=True)
-        }

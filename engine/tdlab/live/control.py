@@ -11,7 +11,7 @@ from tdlab.spec.base import Model
 from tdlab.spec.requests import Budget
 
 Speed = Annotated[
-    Annotated[float, Field(gt=0), Tag("<number>")] | Annotated[Literal["max"], Tag("<max>")],
+    Annotated[float, Field(ge=0), Tag("<number>")] | Annotated[Literal["max"], Tag("<max>")],
     Discriminator(lambda given: "<max>" if given == "max" else "<number>"),
 ]
 
@@ -19,7 +19,8 @@ Speed = Annotated[
 class Play(Model):
     action: Literal["play"] = "play"
     speed: Speed | None = Field(
-        default=None, description='Steps a second, or "max" for flat out. Left out, it stays.'
+        default=None,
+        description='Steps a second, or "max" for flat out; 0 pauses. Left out, it stays.',
     )
 
 

@@ -24,9 +24,10 @@ def as_bits(chosen: Flags) -> Ints:
     return bits
 
 
-def frames_per_second(table_size: int) -> float:
-    """The display's rate, or less for tables whose frames take long to write and read."""
-    return float(np.clip(1.5e6 / table_size, 5, 60))
+def frames_per_second(moment: Moment) -> float:
+    """The display's rate, or less for moments that take long to make, send and read."""
+    fastest = 20 if "network" in moment.arrays else 60
+    return float(np.clip(4.5e6 / sum(array.size for array in moment.arrays.values()), 1, fastest))
 
 
 class FrameParts:
@@ -59,17 +60,25 @@ class FrameParts:
         return as_bits(table == v[:, None])
 
     def _td_error(self) -> object:
-        update = self._record("update")
-        latest = update["target"] - update["old"] if update["step"] else None
+        update = self._latest()["update"]
+        is_known = update and None not in (update["target"], update["old"])
+        latest = update["target"] - update["old"] if is_known else None
         return {"latest": latest, "table": rows(rounded(self.moment.arrays["td_errors"]))}
 
-    def _latest(self) -> object:
+    def _written(self, name: str) -> bytes:
+        """A network's learner writes these parts itself."""
+        return self.moment.arrays[name].tobytes() if name in self.moment.arrays else b"null"
+
+    def _latest(self) -> Any:
+        if written := orjson.loads(self._written("latest")):
+            return written
         step, update = self.moment.step, self._record("update")
         move = self._record("move") | self._record("reasons", (step - 1) % 2)
         if not self._estimates_q:
             move |= {"draw": None, "epsilon": None}
         if update["next_action"] == NO_ACTION:
             update["next_action"] = None
+        update |= {"reward": move["reward"], "next_state": move["next_state"]}
         return {
             "state": self._record("position")["state"],
             "episode": self.moment.episode,
@@ -85,4 +94,5 @@ MOMENT_PARTS: dict[str, Callable[[FrameParts], object]] = {
     "greedy": FrameParts._greedy,
     "td_error": FrameParts._td_error,
     "latest": FrameParts._latest,
+    "network": lambda parts: orjson.Fragment(parts._written("network")),
 }

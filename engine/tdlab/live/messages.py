@@ -8,13 +8,13 @@ from typing import Any, Literal, get_args
 from pydantic import ConfigDict, Field
 
 from tdlab.spec.base import Model
-from tdlab.worlds.pictures import Picture, Shape
+from tdlab.worlds.pictures import Picture, Shape, SimulatedPicture
 
 PROTOCOL = 1
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "diverged", "failed"]
 PublicPart = Literal["step", "status", "values", "td_error", "returns"]
-Part = Literal[PublicPart, "visits", "greedy", "latest", "curves", "progress", "scene"]
+Part = Literal[PublicPart, "visits", "greedy", "latest", "curves", "progress", "scene", "network"]
 PUBLIC_PARTS: tuple[Part, ...] = get_args(PublicPart)
 
 Column = list[float | None]
@@ -42,6 +42,7 @@ class RunInfo(Progress):
     kept: bool
     """Whether it is stored."""
     status: Status
+    device: str
     spec: dict[str, Any]
     """The spec with every default filled in."""
     request: dict[str, Any]
@@ -80,6 +81,9 @@ class Update(Shape):
     state: int
     column: int
     """The action whose value changed; 0 for V."""
+    reward: float
+    next_state: int
+    """With `reward`, of the move that was learned from. DQN draws that from its buffer."""
     old: float | None
     new: float | None
     alpha: float
@@ -96,6 +100,59 @@ class Latest(Shape):
     """The number of finished episodes."""
     move: Move | None
     update: Update | None
+
+
+class Network(Shape):
+    """The insides of DQN. A move is shown as its observation followed by its action."""
+
+    filled: int
+    capacity: int
+    newest: int
+    """The slot of the buffer that was written last."""
+    slots: list[int]
+    """Where in the buffer the minibatch came from."""
+    remembered: list[list[float]]
+    """A few hundred of the buffer's moves, evenly spaced."""
+    minibatch: list[list[float]]
+    observation: list[float]
+    target_q: Table | None
+    """The target network's counterpart of `values.q`."""
+    image: str | None
+    """The environment's own rendering, as a data URL; left out at speed."""
+    frames: list[str]
+    """The stacked frames that the network reads, oldest first."""
+    minibatch_frames: list[str]
+
+
+class Shot(Shape):
+    observation: list[float]
+    action: int
+    q: Column
+    target_q: Column | None
+    score: float
+    """The return so far."""
+    image: str | None
+    frames: list[str]
+
+
+class Film(Shape):
+    """One greedy episode of the network as it is now, or the first 500 steps of it."""
+
+    shots: list[Shot]
+    ended: bool
+
+
+class Surface(Shape):
+    v: Column
+    action: list[int]
+
+
+class ValueMap(Shape):
+    """Max Q and its action over two dimensions, row by row from the top left."""
+
+    side: int
+    online: Surface
+    target: Surface | None
 
 
 class Series(Shape):
@@ -141,15 +198,26 @@ class Method(Shape):
     error_name: str
 
 
+class Chart(Shape):
+    title: str
+    series: dict[str, str]
+    """The curves that it draws, with their labels."""
+    marks: str | None = None
+    """A curve whose episodes above 0 are marked along the axis."""
+
+
 class Scene(Shape):
     """What stays the same throughout a run."""
 
-    picture: Picture
+    picture: Picture | SimulatedPicture
     states: list[str]
     actions: list[str]
     gamma: float
     method: Method
     truths: list[Truth]
+    columns: list[str]
+    """What is recorded of each episode."""
+    charts: list[Chart]
 
 
 class Parts(Shape):
@@ -170,6 +238,7 @@ class Parts(Shape):
     greedy: list[int] | None = None
     """The best actions in each state, as bits; found before rounding."""
     latest: Latest | None = None
+    network: Network | None = None
     curves: Curves | None = None
     """Left out when unchanged."""
     progress: Progress | None = None

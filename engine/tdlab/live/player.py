@@ -3,19 +3,18 @@
 import math
 
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import count
-from tdlab.learning.tabular import TabularLearner
+from tdlab.learner import Learner
 from tdlab.live.control import Pause, Play, Step
 
-# A few milliseconds of work, so that commands and other runs never wait for long.
-SLICE_STEPS = 100_000
+# Above this many steps a second, the page stops showing single moves.
+_WATCHABLE_SPEED = 30
 _SHORTEST_WAIT = 1 / 60
 # After a stall, such as a laptop's sleep, go on at the usual pace instead of catching up.
 _LONGEST_DEBT = 0.25
 
 
 class Player:
-    def __init__(self, learner: TabularLearner) -> None:
+    def __init__(self, learner: Learner) -> None:
         self.learner = learner
         self._speed = 0.0
         self._owed = {"step": 0, "episode": 0}
@@ -35,6 +34,10 @@ class Player:
         return self._speed == math.inf
 
     def control(self, command: Play | Pause | Step, now: float) -> None:
+        self._apply(command, now)
+        self.learner.is_racing = self._speed > _WATCHABLE_SPEED
+
+    def _apply(self, command: Play | Pause | Step, now: float) -> None:
         if isinstance(command, Step):
             self._speed = 0.0
             self._owed[command.unit] += command.count
@@ -57,18 +60,18 @@ class Player:
 
     def work(self, now: float) -> Arrays:
         """Do one slice of what is due, and return the episodes that it finished."""
-        before = self.learner.steps
+        learner, clock, episode = self.learner, self.learner.clock, self.learner.episode
         if self._owed["step"]:
-            episodes = self.learner.advance(min(self._owed["step"], SLICE_STEPS))
-            self._owed["step"] -= self.learner.steps - before
+            episodes = learner.advance(min(self._owed["step"], learner.slice_steps))
+            self._owed["step"] -= learner.clock - clock
         elif self._owed["episode"]:
-            episodes = self.learner.advance(SLICE_STEPS, self._owed["episode"])
-            self._owed["episode"] -= count(episodes)
+            episodes = learner.advance(learner.slice_steps, self._owed["episode"])
+            self._owed["episode"] -= learner.episode - episode
         elif self.flat_out:
-            episodes = self.learner.advance(SLICE_STEPS)
+            episodes = learner.advance(learner.slice_steps)
         else:
             since = max(self._paid_until, now - max(_LONGEST_DEBT, 1 / self._speed))
-            due = min((now - since) * self._speed, SLICE_STEPS)
-            episodes = self.learner.advance(max(1, int(due)))
-            self._paid_until = since + (self.learner.steps - before) / self._speed
+            due = min((now - since) * self._speed, learner.slice_steps)
+            episodes = learner.advance(max(1, int(due)))
+            self._paid_until = since + (learner.clock - clock) / self._speed
         return episodes

@@ -4,11 +4,12 @@ import numpy as np
 
 from tdlab.encoding import encode, rows
 from tdlab.live.frames import as_bits
-from tdlab.live.messages import Method
+from tdlab.live.messages import Chart, Method
 from tdlab.planning.solution import Solution
-from tdlab.planning.truth import Reference, expected_return
-from tdlab.problem import Problem
-from tdlab.spec.agents import Control
+from tdlab.planning.truth import Reference, expected_return, references
+from tdlab.problem import AnyProblem, Problem
+from tdlab.spec.agent import Agent
+from tdlab.spec.dqn import Dqn
 
 
 def undefined_states(solution: Solution) -> list[dict[str, object]]:
@@ -17,7 +18,7 @@ def undefined_states(solution: Solution) -> list[dict[str, object]]:
 
 def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
     exact, spec = reference.solution, problem.spec
-    is_control = isinstance(spec.agent, Control)
+    is_control = spec.agent.estimates_q
     # An ε-greedy policy takes every action; only its favourites get an arrow.
     floor = np.nan_to_num(exact.policy).max(axis=1, keepdims=True) if is_control else 0
     met = reference.v[reference.measured]
@@ -35,16 +36,45 @@ def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
     }
 
 
-def encode_scene(problem: Problem, references: list[Reference]) -> bytes:
+def _charts(agent: Agent, truths: list[Reference]) -> list[Chart]:
+    def chart(title: str, marks: str | None = None, **series: str) -> Chart:
+        return Chart(title=title, series=series, marks=marks)
+
+    td_error = f"Mean |{agent.error_name}|"
+    if isinstance(agent, Dqn):
+        return [
+            chart("Return", **{"return": "exploring"}, greedy_return="greedy"),
+            chart("Value of the start", obtained="obtained", predicted="predicted"),
+            chart("Loss", "syncs", loss="loss"),
+            chart(td_error, "syncs", td_error="error"),
+            chart("Exploration ε", epsilon="ε"),
+        ]
+    errors = {truth.curve: truth.symbol for truth in truths}
+    return [
+        chart("Return per episode", **{"return": "this run"}),
+        chart("Episode length", steps="steps"),
+        chart(td_error, td_error="error"),
+        Chart(title=f"RMS error against {truths[0].symbol}", series=errors),
+    ]
+
+
+def encode_scene(problem: AnyProblem, columns: list[str]) -> bytes:
     """Return a `messages.Scene` as JSON."""
     world, agent = problem.world, problem.spec.agent
+    truths = references(problem) if isinstance(problem, Problem) else []
+    equation, worked = agent.formulas()
+    method = Method(
+        title=agent.title, equation=equation, worked=worked, error_name=agent.error_name
+    )
     return encode(
         {
             "picture": world.picture,
             "states": world.state_names,
             "actions": world.action_names,
             "gamma": problem.spec.gamma,
-            "method": {name: getattr(agent, name) for name in Method.model_fields},
-            "truths": [_truth(problem, reference) for reference in references],
+            "method": method,
+            "truths": [_truth(problem, truth) for truth in truths if isinstance(problem, Problem)],
+            "columns": columns,
+            "charts": _charts(agent, truths),
         }
     )

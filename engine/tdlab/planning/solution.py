@@ -1,12 +1,13 @@
 """V*, Q* and the values of a given policy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from tdlab.arrays import Flags, Floats, Ints
+from tdlab.errors import SpecError
 from tdlab.planning.choices import Choices
 from tdlab.planning.iteration import LONGEST_HORIZON, optimum
 from tdlab.planning.undiscounted import reduce
@@ -63,15 +64,25 @@ def _best_values(choices: Choices, gamma: float) -> tuple[Floats, dict[str, Ints
     return values + 0.0, undefined  # Adding zero turns −0 into 0.
 
 
-def _best_choices(choices: Choices, worth: Floats, v: Floats, gamma: float) -> Flags:
-    """Of the choices that tie for best, keep those that head for the end, if any do."""
+def _ties(choices: Choices, v: Floats, gamma: float) -> Flags:
+    """Which choices are their state's best, as far as rounding lets us tell."""
+    worth = choices.reward + gamma * (choices.moves @ v)
     best = np.full(choices.n_states, -np.inf)
     np.fmax.at(best, choices.owner, worth)
-    size = np.abs(choices.reward) + gamma * (choices.moves @ np.abs(np.nan_to_num(v)))
-    tied: Flags = worth >= best[choices.owner] - _TIE * size
-    tied &= np.isfinite(v)[choices.owner]
+    size = np.abs(choices.reward) + gamma * (choices.moves @ np.abs(v))
+    tied: Flags = (worth >= best[choices.owner] - _TIE * size) & np.isfinite(v)[choices.owner]
+    return tied
+
+
+def _best_choices(choices: Choices, v: Floats, gamma: float) -> Flags:
+    """Of the choices that tie for best, keep those that end the episode soonest."""
+    tied = _ties(choices, v, gamma)
     among = choices.where(tied)
-    tied[tied] = among.nears_end() | np.isinf(among.distance_to_end)[among.owner]
+    if np.bincount(among.owner).max(initial=0) > 1:
+        timed = replace(among, reward=np.full(len(among.owner), -1.0))
+        endless = np.isinf(among.distance_to_end)
+        steps = optimum(timed.where(~endless[among.owner]).with_exits(endless), gamma=1).values
+        tied[tied] = _ties(timed, steps, 1)
     return tied
 
 
@@ -92,7 +103,7 @@ def solve_world(
     q[world.allowed] = actions.reward + gamma * (actions.moves @ v)
     if policy is None:
         best = world.allowed.copy()
-        best[world.allowed] = _best_choices(actions, q[world.allowed], v, gamma)
+        best[world.allowed] = _best_choices(actions, v, gamma)
         policy = (1 - epsilon) * share_equally(best) + epsilon * world.uniform_policy
         policy[np.isnan(v)] = np.nan
     policy = np.where(world.occupiable[:, None], policy, np.nan)
@@ -114,5 +125,8 @@ def solve(env: Any, gamma: float | None = None, policy: Any = None) -> Solution:
     """
     spec = SolveSpec.parse({"env": env, "gamma": gamma, "policy": policy})
     world, defaults = open_world(spec.env)
+    if not isinstance(world, World):
+        cause = "This world can only be stepped: it has no table of outcomes to solve."
+        raise SpecError("env", cause, "Choose a finite world, such as maze-4x3.")
     discount = float(defaults.gamma) if gamma is None else spec.gamma
     return solve_world(world, discount, policy_probabilities(spec.policy, world, "policy"))

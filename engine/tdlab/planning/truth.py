@@ -10,8 +10,8 @@ from tdlab.moment import values_of
 from tdlab.planning.choices import Choices
 from tdlab.planning.solution import Solution, best_solution, solve_world
 from tdlab.problem import Problem
-from tdlab.spec.agents import Control
 from tdlab.spec.schedules import parse_schedule
+from tdlab.spec.tabular import Control
 from tdlab.worlds.world import World
 
 # About a second of matrix products.
@@ -33,19 +33,16 @@ class Reference:
     measured: Flags
 
 
-def _complete(world: World, policy: Floats) -> Floats:
-    """Act at random where there is no finite value to be optimal about."""
-    return np.where(np.isnan(policy), world.uniform_policy, policy)
-
-
 def acting_policy(problem: Problem) -> Floats:
     """The policy that prediction follows, or the one that control explores with."""
     world = problem.world
-    if isinstance(problem.spec.agent, Control):
+    if problem.spec.agent.estimates_q:
         return world.uniform_policy
     if problem.policy is not None:
         return problem.policy
-    return _complete(world, best_solution(world, problem.spec.gamma, 0.0).policy)
+    best = best_solution(world, problem.spec.gamma, 0.0).policy
+    # Act at random where there is no finite value to be optimal about.
+    return np.where(np.isnan(best), world.uniform_policy, best)
 
 
 # Each batch of a run's seeds asks for these again. Policies come as bytes, which can be hashed.
@@ -66,15 +63,19 @@ def references(problem: Problem) -> list[Reference]:
     reachable = _reachable(world, policy)
 
     def reference(curve: str, symbol: str, label: str, name: str, exact: Solution) -> Reference:
-        v = values_of(exact.q)[0] if isinstance(agent, Control) else exact.v
+        v = values_of(exact.q)[0] if agent.estimates_q else exact.v
         return Reference(curve, symbol, label, name, exact, v, reachable & np.isfinite(v))
 
-    if not isinstance(agent, Control):
+    if not agent.estimates_q:
         exact = _policy_solution(world, gamma, policy)
         return [reference("error", "Vπ", "the policy's exact values", "expected", exact)]
     optimal = best_solution(world, gamma, 0.0)
     found = [reference("error", "V*", "the optimal values", "optimal", optimal)]
-    if agent.on_policy and (epsilon := parse_schedule(agent.epsilon).limit):
+    if (
+        isinstance(agent, Control)
+        and agent.on_policy
+        and (epsilon := parse_schedule(agent.epsilon).limit)
+    ):
         label = f"max Q of the best ε-greedy policy, ε = {epsilon:g}"
         soft = best_solution(world, gamma, epsilon)
         found.append(reference("soft_error", "best ε-greedy", label, "best ε-greedy", soft))
@@ -82,8 +83,14 @@ def references(problem: Problem) -> list[Reference]:
 
 
 def expected_return(world: World, policy: Floats, time_limit: int) -> float | None:
-    """The mean undiscounted return within the time limit, or None if that takes too long."""
-    chain = Choices.of(world).following(_complete(world, policy)[world.allowed])
+    """The mean undiscounted return within the time limit.
+
+    None if the policy has no action for a start, as where no optimum exists, or if working it
+    out would take too long.
+    """
+    if np.isnan(policy[world.start > 0]).any():
+        return None
+    chain = Choices.of(world).following(np.nan_to_num(policy)[world.allowed])
     onwards = chain.moves.T.tocsr()
     where, total = world.start, 0.0
     # A step costs its edges, plus overhead that is worth about 10,000 of them.

@@ -14,13 +14,15 @@ def setting(
     *,
     symbol: str = "",
     slider: tuple[float, float, float] | None = None,
+    in_view: bool = False,
     **field: Any,
 ) -> Any:
     """Declare a setting once, for validation, OpenAPI, the page's form and the docs.
 
-    A setting with a `slider` (low, high, step) is always in view on the page.
+    A setting with a `slider` (low, high, step), or marked `in_view`, is always on the page.
     """
     extra: dict[str, Any] = {"x-symbol": symbol, "x-slider": list(slider) if slider else None}
+    extra["x-in-view"] = in_view or bool(slider)
     return Field(title=label, description=help, json_schema_extra=extra, **field)
 
 

@@ -62,7 +62,7 @@ class Grid(GridOptions):
         if not any(START in row for row in self.rows):
             raise SpecError("rows", "The grid has no start.", "Mark at least one cell with S.")
         if self.wind and len(self.wind) != width:
-            cause = f"There are {len(self.wind)} winds for {width} columns."
+            cause = f"The grid has {width} columns, but this list has {len(self.wind)}."
             raise SpecError("wind", cause, "Give one for each column, with 0 for calm.")
         return self
 
@@ -78,7 +78,7 @@ class Grid(GridOptions):
 
     def _check_row(self, number: int, row: str, width: int) -> None:
         if len(row) != width:
-            cause = f"Row {number} has {len(row)} cells, but row 1 has {width}."
+            cause = f"Row {number} is {len(row)} wide, but row 1 is {width} wide."
             raise SpecError("rows", cause, "Make every row the same length.")
         known = {FLOOR, WALL, START, *self.rewards, *self.cliffs}
         for column, letter in enumerate(row, 1):
@@ -93,6 +93,13 @@ class GridEnv(Model):
 
 
 class NamedEnv(Model):
+    @classmethod
+    def _unknown_field(cls, name: object, names: list[str]) -> SpecError:
+        error = super()._unknown_field(name, names)
+        return SpecError(
+            error.field, error.cause, f"{error.fix} A world's options go in 'options'."
+        )
+
     id: str = Field(description="A world of the catalogue.")
     options: dict[str, Any] = Field(default={}, description="The options that the world declares.")
 

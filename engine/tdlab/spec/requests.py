@@ -58,7 +58,7 @@ class RunSpec(Budget):
         "max_steps": "'max_episode_steps'",
         **{
             name: f"{name!r}, which goes inside 'agent'"
-            for name in ("algorithm", "alpha", "epsilon", "policy", "initial_value")
+            for name in ("algorithm", "alpha", "epsilon", "policy", "initial_value", "device")
         },
     }
 

@@ -41,6 +41,23 @@ class Schedule(NamedTuple):
         return 0.0 if self.power else self.start
 
 
+def value_at(schedule: Schedule, n: int, episode: int, step: int) -> float:
+    """`episode` and `step` count those that are over. The kernel compiles this function too."""
+    if schedule.power == 1:
+        return schedule.start / (schedule.offset + n)
+    if schedule.power:
+        return float(schedule.start * float(n) ** -schedule.power)
+    if schedule.ramp_episodes:
+        progress = episode / schedule.ramp_episodes
+    elif schedule.ramp_steps:
+        progress = step / schedule.ramp_steps
+    else:
+        return schedule.start
+    if progress >= 1:
+        return schedule.end
+    return schedule.start + (schedule.end - schedule.start) * progress
+
+
 def parse_schedule(written: float | str) -> Schedule:
     if not isinstance(written, str):
         return Schedule(float(written))

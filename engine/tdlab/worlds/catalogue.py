@@ -8,10 +8,11 @@ from typing import Any
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.spec.base import Model
 from tdlab.spec.envs import Env, Grid, GridEnv, GridOptions, NamedEnv
-from tdlab.worlds import toy_text
+from tdlab.worlds import dqn_defaults, simulator, toy_text
 from tdlab.worlds.chain import random_walk
 from tdlab.worlds.defaults import Defaults, grid_defaults
 from tdlab.worlds.grid import grid_world
+from tdlab.worlds.simulator import Simulator
 from tdlab.worlds.world import World
 
 
@@ -20,9 +21,10 @@ class Entry:
     title: str
     summary: str
     group: str
-    build: Callable[[Any], World]
+    build: Callable[[Any], World | Simulator]
     options: Model
     defaults: Defaults
+    is_finite: bool = True
 
 
 def _textbook_grid(title: str, summary: str, defaults: Defaults, **fields: Any) -> Entry:
@@ -39,6 +41,18 @@ def _gymnasium(
     gym_id: str, summary: str, build: Callable[..., World], options: Model, defaults: Defaults
 ) -> dict[str, Entry]:
     return {gym_id: Entry(gym_id, summary, "Gymnasium", partial(build, gym_id), options, defaults)}
+
+
+def _simulated(
+    title: str, summary: str, build: Callable[[], Simulator], defaults: Defaults
+) -> Entry:
+    return Entry(title, summary, "For DQN", lambda _: build(), Model(), defaults, is_finite=False)
+
+
+def _game(gym_id: str) -> Entry:
+    return _simulated(
+        gym_id, "An Atari game.", partial(simulator.atari, gym_id), dqn_defaults.ATARI
+    )
 
 
 CATALOGUE: dict[str, Entry] = {
@@ -112,13 +126,58 @@ CATALOGUE: dict[str, Entry] = {
         toy_text.TaxiOptions(),
         Defaults(episodes=50_000, time_limit=200),
     ),
+    "CartPole-v1": _simulated(
+        "CartPole-v1", "Keep a pole upright on a cart.", simulator.cart_pole, dqn_defaults.CART_POLE
+    ),
+    "MountainCar-v0": _simulated(
+        "MountainCar-v0",
+        "Rock a weak car out of a valley.",
+        simulator.mountain_car,
+        dqn_defaults.MOUNTAIN_CAR,
+    ),
+    "Acrobot-v1": _simulated(
+        "Acrobot-v1", "Swing a two-link arm above a line.", simulator.acrobot, dqn_defaults.ACROBOT
+    ),
+    "catch": _simulated(
+        "Catch", "Catch a falling ball, seeing only pixels.", simulator.catch, dqn_defaults.CATCH
+    ),
 }
+_SHOWN_GAMES = ("ALE/Pong-v5", "ALE/Breakout-v5")
+_allowed: dict[str, Entry] = {}
 
 
-def _named(name: str, options: dict[str, Any], field: str) -> tuple[World, Defaults]:
-    if name not in CATALOGUE:
-        raise SpecError(field, f"There is no world {quote(name)}.", suggest(name, CATALOGUE))
-    entry = CATALOGUE[name]
+def own_entry(name: str, source: object) -> Entry:
+    world = simulator.own_simulator(source)
+    usual = dqn_defaults.CATCH if world.picture.has_frames else dqn_defaults.OTHER
+    defaults = replace(usual, steps=dqn_defaults.OTHER.steps, time_limit=world.time_limit or 10_000)
+    return _simulated(name, "A Gymnasium environment.", lambda: world, defaults)
+
+
+def is_foreign_id(env: object) -> bool:
+    """Whether this names an environment that Gymnasium could make, but the catalogue lacks."""
+    if not isinstance(env, str) or _entry(env):
+        return False
+    import gymnasium
+
+    return ":" in env or env in gymnasium.registry
+
+
+def allow(gym_id: str) -> None:
+    """Let specs in this process name an environment. It is made at once, to check it."""
+    if gym_id not in CATALOGUE:
+        _allowed[gym_id] = own_entry(gym_id, gym_id)
+
+
+def offered() -> dict[str, Entry]:
+    games = _SHOWN_GAMES if simulator.has_atari() else ()
+    return CATALOGUE | {game: _game(game) for game in games} | _allowed
+
+
+def _named(name: str, options: dict[str, Any], field: str) -> tuple[World | Simulator, Defaults]:
+    entry = _entry(name)
+    if not entry:
+        fix = f"{suggest(name, offered())} The command line's --gym adds others."
+        raise SpecError(field, f"There is no world {quote(name)}.", fix)
     if options and not type(entry.options).model_fields:
         raise SpecError("env.options", f"{name} has no options.", "Leave them out.")
     given = {option: value for option, value in options.items() if value is not None}
@@ -127,15 +186,29 @@ def _named(name: str, options: dict[str, Any], field: str) -> tuple[World, Defau
     except SpecError as error:
         raise error.inside("env.options") from None
     world, plain = _build(name, chosen), _build(name, entry.options)
-    if len(world.outcomes.pair) <= len(plain.outcomes.pair):
+    if _outcomes(world) <= _outcomes(plain):
         return world, entry.defaults
     # Options that add noise or states make a world much slower to learn.
     return world, replace(entry.defaults, episodes=10 * (entry.defaults.episodes or 0))
 
 
+def _outcomes(world: World | Simulator) -> int:
+    return len(world.outcomes.pair) if isinstance(world, World) else 0
+
+
 @lru_cache(maxsize=32)
-def _build(name: str, options: Model) -> World:
-    return CATALOGUE[name].build(options)
+def _build(name: str, options: Model) -> World | Simulator:
+    entry = _entry(name)
+    assert entry
+    return entry.build(options)
+
+
+def _entry(name: str) -> Entry | None:
+    return (
+        CATALOGUE.get(name)
+        or _allowed.get(name)
+        or (_game(name) if name.startswith("ALE/") else None)
+    )
 
 
 @lru_cache(maxsize=4)
@@ -144,7 +217,7 @@ def _drawn(grid_json: str) -> tuple[World, Defaults]:
     return grid_world(grid), grid_defaults(grid)
 
 
-def open_world(env: Env) -> tuple[World, Defaults]:
+def open_world(env: Env) -> tuple[World | Simulator, Defaults]:
     """Build the world of a spec. Equal specs share one object, so work on it can be cached."""
     if isinstance(env, GridEnv):
         return _drawn(env.grid.model_dump_json())

@@ -1,7 +1,8 @@
 """The settings that a run takes when its spec leaves them out."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from tdlab.spec.envs import WALL, Grid
 
@@ -18,6 +19,8 @@ class Defaults:
     initial_value: float = 0.0
     # None stands for a decay from 1, which worlds need when their reward is hard to find.
     epsilon: float | None = 0.1
+    # DQN's settings.
+    dqn: Mapping[str, object] = field(default_factory=dict)
 
 
 def noisy_step_size(n_states: int) -> str:

@@ -40,4 +40,22 @@ class TaxiPicture(Shape):
     """The cells that have a fence on their right."""
 
 
+class Dimension(Shape):
+    name: str
+    low: float
+    high: float
+
+
+class SimulatedPicture(Shape):
+    kind: Literal["simulated"] = "simulated"
+    drawing: Literal["cart-pole", "mountain-car", "acrobot", "image"]
+    """The page draws the first three; any other world is shown through its own renderer."""
+    dimensions: list[Dimension] = []
+    """The numbers of an observation, with the range that maps show. Empty for images."""
+    pace: float
+    """The steps a second at which it looks natural."""
+    has_frames: bool = False
+    """Whether the network reads a stack of frames."""
+
+
 Picture = GridPicture | ChainPicture | TaxiPicture

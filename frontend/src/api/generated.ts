@@ -13,9 +13,12 @@ export interface Api {
     | "latest"
     | "curves"
     | "progress"
-    | "scene";
+    | "scene"
+    | "network";
   catalog: Catalog;
   page: RunPage;
+  film: Film;
+  map: ValueMap;
 }
 export interface Snapshot {
   step?: number | null;
@@ -39,6 +42,7 @@ export interface Snapshot {
    */
   greedy?: number[] | null;
   latest?: Latest | null;
+  network?: Network | null;
   /**
    * Left out when unchanged.
    */
@@ -105,6 +109,11 @@ export interface Update {
    * The action whose value changed; 0 for V.
    */
   column: number;
+  reward: number;
+  /**
+   * With `reward`, of the move that was learned from. DQN draws that from its buffer.
+   */
+  next_state: number;
   old: number | null;
   new: number | null;
   alpha: number;
@@ -114,6 +123,40 @@ export interface Update {
    */
   next_value: number | null;
   next_action: number | null;
+}
+/**
+ * The insides of DQN. A move is shown as its observation followed by its action.
+ */
+export interface Network {
+  filled: number;
+  capacity: number;
+  /**
+   * The slot of the buffer that was written last.
+   */
+  newest: number;
+  /**
+   * Where in the buffer the minibatch came from.
+   */
+  slots: number[];
+  /**
+   * A few hundred of the buffer's moves, evenly spaced.
+   */
+  remembered: number[][];
+  minibatch: number[][];
+  observation: number[];
+  /**
+   * The target network's counterpart of `values.q`.
+   */
+  target_q: ((number | null)[] | null)[] | null;
+  /**
+   * The environment's own rendering, as a data URL; left out at speed.
+   */
+  image: string | null;
+  /**
+   * The stacked frames that the network reads, oldest first.
+   */
+  frames: string[];
+  minibatch_frames: string[];
 }
 export interface Curves {
   /**
@@ -160,12 +203,17 @@ export interface Progress {
  * What stays the same throughout a run.
  */
 export interface Scene {
-  picture: GridPicture | ChainPicture | TaxiPicture;
+  picture: GridPicture | ChainPicture | TaxiPicture | SimulatedPicture;
   states: string[];
   actions: string[];
   gamma: number;
   method: Method;
   truths: Truth[];
+  /**
+   * What is recorded of each episode.
+   */
+  columns: string[];
+  charts: Chart[];
 }
 export interface GridPicture {
   kind: "grid";
@@ -208,6 +256,30 @@ export interface TaxiPicture {
    */
   fences: number[];
 }
+export interface SimulatedPicture {
+  kind: "simulated";
+  /**
+   * The page draws the first three; any other world is shown through its own renderer.
+   */
+  drawing: "cart-pole" | "mountain-car" | "acrobot" | "image";
+  /**
+   * The numbers of an observation, with the range that maps show. Empty for images.
+   */
+  dimensions: Dimension[];
+  /**
+   * The steps a second at which it looks natural.
+   */
+  pace: number;
+  /**
+   * Whether the network reads a stack of frames.
+   */
+  has_frames: boolean;
+}
+export interface Dimension {
+  name: string;
+  low: number;
+  high: number;
+}
 export interface Method {
   title: string;
   equation: string;
@@ -248,6 +320,19 @@ export interface Undefined {
   reason: string;
   states: number[];
 }
+export interface Chart {
+  title: string;
+  /**
+   * The curves that it draws, with their labels.
+   */
+  series: {
+    [k: string]: string;
+  };
+  /**
+   * A curve whose episodes above 0 are marked along the axis.
+   */
+  marks: string | null;
+}
 export interface RunInfo {
   /**
    * Steps taken, summed over the seeds.
@@ -278,6 +363,7 @@ export interface RunInfo {
    */
   kept: boolean;
   status: "queued" | "running" | "paused" | "finished" | "stopped" | "diverged" | "failed";
+  device: string;
   /**
    * The spec with every default filled in.
    */
@@ -313,6 +399,7 @@ export interface Frame {
    */
   greedy?: number[] | null;
   latest?: Latest | null;
+  network?: Network | null;
   /**
    * Left out when unchanged.
    */
@@ -357,6 +444,10 @@ export interface WorldInfo {
   group: string;
   settings: Setting[];
   /**
+   * Those that can learn in it.
+   */
+  algorithms: string[];
+  /**
    * The value of each option that is not given.
    */
   defaults: {
@@ -373,15 +464,20 @@ export interface Setting {
   maximum: number | null;
   choices: string[];
   /**
-   * Low, high and step, for the settings that are always in view.
+   * Low, high and step.
    */
   slider: number[] | null;
+  /**
+   * Whether it is always on the page.
+   */
+  in_view: boolean;
 }
 export interface AlgorithmInfo {
   id: string;
   title: string;
   summary: string;
   group: string;
+  watch_speed: number | null;
   settings: Setting[];
 }
 export interface RunPage {
@@ -390,6 +486,37 @@ export interface RunPage {
    * Pass this as `before` for older runs; null on the last page.
    */
   next: number | null;
+}
+/**
+ * One greedy episode of the network as it is now, or the first 500 steps of it.
+ */
+export interface Film {
+  shots: Shot[];
+  ended: boolean;
+}
+export interface Shot {
+  observation: number[];
+  action: number;
+  q: (number | null)[];
+  target_q: (number | null)[] | null;
+  /**
+   * The return so far.
+   */
+  score: number;
+  image: string | null;
+  frames: string[];
+}
+/**
+ * Max Q and its action over two dimensions, row by row from the top left.
+ */
+export interface ValueMap {
+  side: number;
+  online: Surface;
+  target: Surface | null;
+}
+export interface Surface {
+  v: (number | null)[];
+  action: number[];
 }
 
 export const PROTOCOL = 1;

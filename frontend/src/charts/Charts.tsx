@@ -1,12 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Curves, RunInfo } from "../api/generated";
+import type { Chart as ChartInfo, Curves, RunInfo } from "../api/generated";
 import { short, whole } from "../format";
 import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
-import { createPlot, type Drawing, type Line, type Mark } from "./plot";
+import { createPlot, type Drawing, type Line } from "./plot";
 import { episodeRange, valueRange } from "./ranges";
 
 interface ChartProps {
@@ -34,7 +34,7 @@ function Chart({ title, drawing, children }: ChartProps) {
     <figure>
       <figcaption>
         <h2>{title}</h2>
-        {children}
+        <span class="keys">{children}</span>
       </figcaption>
       <div
         class="plot"
@@ -58,85 +58,94 @@ const Key = ({ colour, children }: { colour: string; children: ComponentChildren
 );
 
 /** The curves of all the seeds together, once the other seeds are in. */
-function useAllSeeds(run: RunInfo, { progress }: View): Curves | null {
+function useAllSeeds(run: RunInfo, { progress, network, status }: View): Curves | null {
   const [loaded, setLoaded] = useState<{ id: string; curves: Curves } | null>(null);
   const seeds = Number(run.spec.seeds);
-  const isReady = seeds > 1 && progress.seeds_done >= seeds - 1;
+  // A network's seeds move together, so their mean is worth having at any time.
+  const isReady = seeds > 1 && (Boolean(network) || progress.seeds_done >= seeds - 1);
+  const stage =
+    network && status === "running"
+      ? Math.floor(performance.now() / 1000)
+      : `${progress.seeds_done} ${status}`;
   useEffect(() => {
     if (!isReady) return;
     call<Curves>("GET", `runs/${run.id}/curves?points=250`).then(
       (curves) => setLoaded({ id: run.id, curves }),
       () => setLoaded(null),
     );
-  }, [run.id, isReady, isReady && progress.seeds_done]);
+  }, [run.id, isReady, isReady && stage]);
   return isReady && loaded?.id === run.id ? loaded.curves : null;
+}
+
+const COLOURS = ["curve", "second"];
+
+function drawingOf(
+  chart: ChartInfo,
+  { curves, scene }: View,
+  all: Curves | null,
+  budget: number | null,
+): Drawing {
+  const line = (from: Curves, name: string, colour = "text") => ({
+    colour,
+    x: from.episode,
+    y: from.series[name]?.mean ?? [],
+  });
+  const names = Object.keys(chart.series);
+  const first = names[0] ?? "";
+  const lines = names.map((name, index) => line(curves, name, COLOURS[index]));
+  const { min = [], max = [] } = curves.series[first] ?? {};
+  const edge = (y: Line["y"]) => ({ colour: "", x: curves.episode, y });
+  if (all) lines.push(line(all, first));
+  const marks = (first === "return" ? scene.truths : []).flatMap(
+    ({ return_label: label, expected_return: value }) => (value === null ? [] : [{ label, value }]),
+  );
+  const anchors = first === "return" ? marks.map(({ value }) => value) : [0];
+  const marked = curves.series[chart.marks ?? ""]?.max ?? [];
+  const reached = Math.max(...[curves, all].map((each) => each?.episode.at(-1) ?? 0));
+  return {
+    band: [edge(min), edge(max)],
+    lines,
+    marks,
+    rug: curves.episode.filter((_, bucket) => marked[bucket]),
+    x: episodeRange(reached, budget),
+    y: valueRange(
+      lines.flatMap(({ y }) => y),
+      anchors,
+      curves.width <= 2,
+    ),
+  };
 }
 
 export function Charts({ view, run }: { view: View; run: RunInfo }) {
   const { curves, scene } = view;
   const all = useAllSeeds(run, view);
-  const [truth, ...otherTruths] = scene.truths;
   const budget = run.spec.episodes as number | null;
-
-  const drawings = useMemo(() => {
-    const reached = Math.max(...[curves, all].map((each) => each?.episode.at(-1) ?? 0));
-    const line = (from: Curves, name: string, colour: string) => ({
-      colour,
-      x: from.episode,
-      y: from.series[name]?.mean ?? [],
-    });
-    const drawing = (name: string, marks: Mark[] = [], others: string[] = []): Drawing => {
-      const { min = [], max = [] } = curves.series[name] ?? {};
-      const own = line(curves, name, "curve");
-      const lines = [
-        own,
-        ...others.map((other) => line(curves, other, "second")),
-        ...(all ? [line(all, name, "text")] : []),
-      ];
-      const anchors = name === "return" ? marks.map(({ value }) => value) : [0];
-      return {
-        band: [
-          { ...own, y: min },
-          { ...own, y: max },
-        ],
-        lines,
-        marks,
-        x: episodeRange(reached, budget),
-        y: valueRange(
-          lines.flatMap(({ y }) => y),
-          anchors,
-        ),
-      };
-    };
-    const marks = scene.truths.flatMap(({ return_label: label, expected_return: value }) =>
-      value === null ? [] : [{ label, value }],
-    );
-    const others = otherTruths.map(({ curve }) => curve);
-    return {
-      returns: drawing("return", marks),
-      lengths: drawing("steps"),
-      tdErrors: drawing("td_error"),
-      errors: drawing(truth?.curve ?? "", [], others),
-    };
-  }, [curves, all, scene, budget]);
-
+  const drawings = useMemo(
+    () => scene.charts.map((chart) => drawingOf(chart, view, all, budget)),
+    [curves, all, scene, budget],
+  );
+  const averaged = curves.width > 1 && `mean of ${whole(curves.width)} episodes`;
   return (
-    <section class="card charts" aria-label="Learning curves">
-      <Chart title="Return per episode" drawing={drawings.returns}>
-        <Key colour="curve">
-          {curves.width > 1 ? `mean of ${whole(curves.width)}, range shaded` : "this run"}
-        </Key>
-        {all && <Key colour="text">mean of {whole(Number(run.spec.seeds))} seeds</Key>}
-      </Chart>
-      <Chart title="Episode length" drawing={drawings.lengths} />
-      <Chart title={`Mean |${scene.method.error_name}|`} drawing={drawings.tdErrors} />
-      <Chart title={`RMS error against ${truth?.symbol}`} drawing={drawings.errors}>
-        {otherTruths.map(({ curve, symbol }) => (
-          <Key key={curve} colour="second">
-            {symbol}
-          </Key>
-        ))}
-      </Chart>
+    <section class="card charts" data-charts={drawings.length} aria-label="Learning curves">
+      {scene.charts.map(({ title, series }, index) => {
+        const labels = Object.values(series);
+        const drawing = drawings[index] as Drawing;
+        const isAlone = labels.length === 1;
+        return (
+          <Chart key={title} title={title} drawing={drawing}>
+            {(!isAlone || index === 0) &&
+              labels.map((label, line) => (
+                <Key key={label} colour={COLOURS[line] ?? ""}>
+                  {(isAlone && averaged && `${averaged}${all ? "" : ", range shaded"}`) || label}
+                </Key>
+              ))}
+            {index === 0 && all && (
+              <Key colour="text">mean of {whole(Number(run.spec.seeds))} seeds</Key>
+            )}
+            {drawing.rug.length > 0 && <span class="key rug">target syncs</span>}
+          </Chart>
+        );
+      })}
     </section>
   );
 }

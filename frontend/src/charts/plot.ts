@@ -23,6 +23,8 @@ export interface Drawing {
   band: [Line, Line];
   lines: Line[];
   marks: Mark[];
+  /** Episodes to tick along the axis. */
+  rug: number[];
   x: Range;
   y: Range;
 }
@@ -56,6 +58,19 @@ function drawMarks({ ctx, bbox, valToPos }: uPlot, marks: Mark[], colour: string
   ctx.restore();
 }
 
+function drawRug({ ctx, bbox, valToPos }: uPlot, episodes: number[], colour: string) {
+  ctx.fillStyle = colour;
+  const height = 6 * uPlot.pxRatio;
+  for (const episode of episodes) {
+    ctx.fillRect(
+      valToPos(episode, "x", true),
+      bbox.top + bbox.height - height,
+      uPlot.pxRatio,
+      height,
+    );
+  }
+}
+
 /** Returns a function that redraws. The number and colours of the lines cannot change. */
 export function createPlot(
   parent: HTMLElement,
@@ -64,7 +79,7 @@ export function createPlot(
   onHover: (episode: number | null) => void,
 ) {
   let drawing = first;
-  const [text, halo] = [ink("text"), ink("card")];
+  const [text, halo, rug] = [ink("text"), ink("card"), ink("source")];
   const axis: uPlot.Axis = {
     stroke: ink("muted"),
     font: `13px ${FONT}`,
@@ -81,7 +96,15 @@ export function createPlot(
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       scales: { x: { time: false, range: () => drawing.x }, y: { range: () => drawing.y } },
       axes: [
-        { ...axis, size: 20, space: 56, grid: { show: false }, incrs: WHOLE_STEPS },
+        {
+          ...axis,
+          size: 24,
+          gap: 7,
+          space: 60,
+          grid: { show: false },
+          incrs: WHOLE_STEPS,
+          values: (_, ticks) => ticks.map((tick) => (tick ? compact(tick) : "episode")),
+        },
         { ...axis, size: 42, space: 24, grid: { stroke: ink("grid"), width: 1 } },
       ],
       series: [
@@ -97,7 +120,10 @@ export function createPlot(
       ],
       bands: [{ series: [2, 1], fill: ink("band") }],
       hooks: {
-        draw: [(self) => drawMarks(self, drawing.marks, text, halo)],
+        draw: [
+          (self) => drawMarks(self, drawing.marks, text, halo),
+          (self) => drawRug(self, drawing.rug, rug),
+        ],
         setCursor: [
           ({ cursor: { idx }, data }) => onHover(idx == null ? null : (data[0][idx] ?? null)),
         ],

@@ -11,19 +11,19 @@ export const episodeRange = (reached: number, budget: number | null): Range => [
 const OUTLIER_SHARE = 0.03;
 
 /**
- * Covers the values and the marks. A few extreme episodes, such as the first on the cliff, may
+ * Covers the values and the marks. A few extreme single episodes, such as the first on the cliff, may
  * run off the chart if they would flatten the rest.
  */
-export function valueRange(values: (number | null)[], marks: number[]): Range {
+export function valueRange(values: (number | null)[], marks: number[], isRaw = true): Range {
   const sorted = values.filter((value) => value !== null).sort((a, b) => a - b);
-  const cut = Math.floor(sorted.length * OUTLIER_SHARE);
+  const cut = isRaw ? Math.floor(sorted.length * OUTLIER_SHARE) : 0;
   const bulk = [...sorted.slice(cut, sorted.length - cut), ...marks];
   if (!bulk.length) return [0, 1];
   const [bulkLow, bulkHigh] = [Math.min(...bulk), Math.max(...bulk)];
   const reach = (bulkHigh - bulkLow) / 2 || Number.POSITIVE_INFINITY;
   const low = Math.max(Math.min(bulkLow, sorted[0] ?? bulkLow), bulkLow - reach);
   const high = Math.min(Math.max(bulkHigh, sorted.at(-1) ?? bulkHigh), bulkHigh + reach);
-  const step = roundUp((high - low) / 4) || roundUp(Math.abs(high)) || 1;
+  const step = roundUp(Math.max((high - low) / 4, Math.abs(high) / 100)) || 1;
   const bottom = Math.floor(low / step) * step;
   return [bottom, Math.max(Math.ceil(high / step) * step, bottom + step)];
 }

@@ -1,7 +1,8 @@
 import "katex/dist/katex.min.css";
 import katex from "katex";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isRacing, type View } from "../state/view";
+import { fontsLoaded } from "../state/theme";
+import type { View } from "../state/view";
 import { useSize } from "../useSize";
 import { NO_TERMS, type Terms, termsOf } from "./terms";
 import { moveText, reasonText } from "./words";
@@ -25,7 +26,7 @@ function Tex({ tex, terms, width }: { tex: string; terms?: Terms; width: number 
       strict: false,
       trust: ({ command }) => command === "\\htmlClass" || command === "\\htmlData",
     });
-  }, [tex, width]);
+  }, [tex, width, fontsLoaded.value]);
   useLayoutEffect(() => {
     const line = ref.current as HTMLElement;
     for (const slot of line.querySelectorAll<HTMLElement>("[data-slot]")) {
@@ -43,27 +44,29 @@ export function Equation({ view }: { view: View }) {
   const [ref, { width }] = useSize();
   const { scene, step, latest } = view;
   const { move, update } = latest;
-  const terms = move && update ? termsOf(update, move, scene.gamma) : NO_TERMS;
+  const terms = update ? termsOf(update, scene.gamma) : NO_TERMS;
   const isFresh = update?.step === step;
-  // A method that learns at the end of the episode last updated some other state.
-  const elsewhere = update && (!isFresh || update.state !== move?.state);
   const place = update && scene.states[update.state];
+  const sample = update &&
+    view.network &&
+    view.network.capacity > 1 && { ...update, action: update.column };
+  // A method that learns at the end of the episode last updated some other state.
+  const elsewhere = update && (!isFresh || update.state !== move?.state) ? ` of ${place}` : "";
+  const title = sample
+    ? "One move of the minibatch"
+    : `${isFresh || !update ? "This" : "Last"} update${elsewhere}`;
+  const shown = sample || move;
   return (
     <section class="card equation" aria-label="The latest update">
       <div class="heading">
-        <h2>
-          {isFresh || !update ? "This update" : "Last update"}
-          {elsewhere && ` of ${place}`}
-        </h2>
-        {move && <b data-move>{moveText(scene, move)}</b>}
+        <h2>{title}</h2>
+        {shown && <b data-move>{moveText(scene, shown)}</b>}
       </div>
-      <div class="lines" ref={ref} data-stale={!isFresh}>
+      <div class="lines" ref={ref} data-stale={!isFresh && !sample}>
         <Tex tex={scene.method.equation} width={width} />
         <Tex tex={scene.method.worked} terms={terms} width={width} />
       </div>
-      <p class="reason" data-racing={isRacing(view)}>
-        {reasonText(view)}
-      </p>
+      <p class="reason">{reasonText(view)}</p>
       <p class="unseen" aria-live={view.status === "paused" ? "polite" : "off"}>
         {isFresh &&
           `${place} went from ${terms.old} to ${terms.new}: target ${terms.target}, ` +

@@ -1,11 +1,18 @@
 import { expect, test } from "vitest";
-import type { Move, Update } from "../api/generated";
+import type { Update } from "../api/generated";
 import { termsOf } from "./terms";
 
 function terms(old: number, alpha: number, reward: number, gamma: number, next: number) {
   const target = reward + gamma * next;
-  const update = { old, alpha, target, next_value: next, new: old + alpha * (target - old) };
-  return termsOf(update as Update, { reward } as Move, gamma);
+  const update = {
+    old,
+    alpha,
+    reward,
+    target,
+    next_value: next,
+    new: old + alpha * (target - old),
+  };
+  return termsOf(update as Update, gamma);
 }
 
 test("a sum that holds as written keeps its arrow and its equals sign", () => {
@@ -34,8 +41,15 @@ test("negative terms are bracketed, and tiny ones do not vanish", () => {
 });
 
 test("a whole return is its own target", () => {
-  const update = { old: 0.5, alpha: 0.1, target: 1, next_value: null, new: 0.55 } as Update;
-  expect(termsOf(update, { reward: 0 } as Move, 1)).toMatchObject({
+  const update = {
+    reward: 0,
+    old: 0.5,
+    alpha: 0.1,
+    target: 1,
+    next_value: null,
+    new: 0.55,
+  } as Update;
+  expect(termsOf(update, 1)).toMatchObject({
     target: "1.000",
     new_sign: "←",
   });

@@ -1,6 +1,6 @@
 /** The numbers of an update as they are shown, and whether they still add up once rounded. */
 
-import type { Move, Update } from "../api/generated";
+import type { Update } from "../api/generated";
 import { decimalsFor, fixed, short, signed } from "../format";
 
 export type Terms = Record<string, string>;
@@ -8,12 +8,15 @@ export type Terms = Record<string, string>;
 const read = (text: string) => Number(text.replaceAll("−", "-"));
 const bracketed = (text: string) => (text.startsWith("−") ? `(${text})` : text);
 
-export function termsOf(update: Update, move: Move, gamma: number): Terms {
+export function termsOf(update: Update, gamma: number): Terms {
   const [old, updated, target] = [update.old, update.new, update.target].map(
     (value) => value ?? Number.NaN,
   ) as [number, number, number];
   const size = Math.max(...[old, updated, target, update.next_value ?? 0].map(Math.abs));
-  const decimals = Math.max(decimalsFor(size), Math.min(3, decimalsFor(size) + 1));
+  const usual = Math.max(decimalsFor(size), Math.min(3, decimalsFor(size) + 1));
+  // Late in a run a change is tiny, and takes another digit or two to be seen.
+  const reveals = (digits: number) => fixed(old, digits) !== fixed(updated, digits);
+  const decimals = [usual, usual + 1, usual + 2].find(reveals) ?? usual;
   const show = (value: number) => {
     if (!Number.isFinite(value)) return "∞";
     return size > 0 && size < 1e-4 ? short(value) : fixed(value, size ? decimals : 0);
@@ -24,7 +27,7 @@ export function termsOf(update: Update, move: Move, gamma: number): Terms {
     target: show(target),
     next_value: update.next_value ? show(update.next_value) : "0",
     delta: show(target - old),
-    reward: short(move.reward, 4),
+    reward: short(update.reward, 4),
     alpha: short(update.alpha),
     gamma: short(gamma, 4),
   };

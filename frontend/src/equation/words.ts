@@ -1,12 +1,42 @@
 /** The latest move, and the reason for it, in words. */
 
-import type { Move, Scene } from "../api/generated";
+import type { GridPicture, Move, Scene } from "../api/generated";
 import { short } from "../format";
 import type { View } from "../state/view";
 
-export function moveText({ states, actions }: Scene, move: Move): string {
-  const action = actions.length > 1 ? ` → ${actions[move.action]}` : "";
-  return `${states[move.state]}${action} → ${states[move.next_state]}`;
+type Transition = Pick<Move, "state" | "action" | "reward" | "next_state">;
+
+const OFFSETS: Record<string, [number, number]> = {
+  up: [-1, 0],
+  right: [0, 1],
+  down: [1, 0],
+  left: [0, -1],
+};
+
+/** Why a move on a grid did not land where it was aimed. */
+function surprise({ rows, payouts, wind }: GridPicture, name: string, move: Transition): string {
+  const width = rows[0]?.length ?? 1;
+  const [down, right] = OFFSETS[name] ?? [0, 0];
+  const [row, column] = [Math.floor(move.state / width) + down, (move.state % width) + right];
+  const cells = rows.join("");
+  const paysLikeCliff = Object.entries(payouts).some(
+    ([cell, pays]) => cells[Number(cell)] === "C" && pays === move.reward,
+  );
+  if (cells[move.next_state] === "S" && paysLikeCliff) return ", after a fall";
+  const aimed = (rows[row]?.[column] ?? "#") === "#" ? move.state : row * width + column;
+  if (move.next_state === aimed) return "";
+  return wind[move.state % width] ? ", blown by the wind" : ", by a slip";
+}
+
+export function moveText({ picture, states, actions }: Scene, move: Transition): string {
+  const name = actions[move.action] ?? "";
+  if (picture.kind === "simulated") return `action: ${name}`;
+  const route = [
+    states[move.state],
+    ...(actions.length > 1 ? [name] : []),
+    states[move.next_state],
+  ];
+  return route.join(" → ") + (picture.kind === "grid" ? surprise(picture, name, move) : "");
 }
 
 function choiceText({ actions }: Scene, { action, draw, epsilon, ties }: Move): string {
@@ -21,9 +51,11 @@ function choiceText({ actions }: Scene, { action, draw, epsilon, ties }: Move): 
   return `${drew}, so greedy: ${name}${ties > 1 ? `, one of ${ties} tied` : " was best"}.`;
 }
 
-export function reasonText({ scene, step, latest: { move, update } }: View): string {
+export function reasonText({ scene, step, network, latest: { move, update } }: View): string {
   if (!move) return "No move has been made yet.";
   const choice = choiceText(scene, move);
+  if (network && !update) return `${choice} The buffer is warming up.`;
+  if (network && network.capacity > 1) return `Its latest move: ${choice.replace("Drew", "drew")}`;
   if (move.truncated) return `${choice} Time ran out.`;
   if (move.terminated) return `${choice} The episode is over.`;
   return update?.step === step ? choice : `${choice} It learns when the episode ends.`;

@@ -1,6 +1,7 @@
 import { Charts } from "../charts/Charts";
 import { Equation } from "../equation/Equation";
 import { Header } from "../Header";
+import { SimulatedCard } from "../network/SimulatedCard";
 import type { Session } from "../state/session";
 import { WorldCard } from "../world/WorldCard";
 import { Notice, RunStatus } from "./Notice";
@@ -12,9 +13,18 @@ function Panels({ session }: { session: Session }) {
   const { follower } = session;
   const [view, run] = [follower.view.value, follower.run.value];
   if (!view || !run) return <main class="panels" />;
+  const { picture } = view.scene;
   return (
     <main class="panels">
-      <WorldCard view={view} showTdErrors={(shown) => follower.showTdErrors(shown)} />
+      {picture.kind === "simulated" ? (
+        <SimulatedCard key={JSON.stringify(picture)} view={view} picture={picture} run={run.id} />
+      ) : (
+        <WorldCard
+          view={view}
+          run={run.id}
+          showTdErrors={(shown) => follower.showTdErrors(shown)}
+        />
+      )}
       <Equation view={view} />
       <Charts view={view} run={run} />
     </main>

@@ -9,10 +9,14 @@ export function RunStatus({ session: { follower } }: { session: Session }) {
     if (!status || connection === "waiting") return follower.run.value ? "starting" : "";
     return status === "running" ? "live" : status;
   }).value;
+  const hasNetwork = useComputed(() => Boolean(follower.view.value?.network)).value;
   return (
-    <span class="status" data-status={status} role="status">
-      {status}
-    </span>
+    <>
+      {hasNetwork && <span class="device muted roomy">on {follower.run.value?.device}</span>}
+      <span class="status" data-status={status} role="status">
+        {status}
+      </span>
+    </>
   );
 }
 
@@ -44,6 +48,13 @@ export function Notice({ session }: { session: Session }) {
         ) : (
           <a href="./">Open the Lab afresh</a>
         )}
+      </p>
+    );
+  }
+  if (session.isStarting.value) {
+    return (
+      <p class="notice waiting" role="status">
+        Starting the run. The first network takes a few seconds to load.
       </p>
     );
   }

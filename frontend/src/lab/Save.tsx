@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { apiUrl } from "../api/client";
 import { runTitle } from "../runs/title";
@@ -6,6 +7,7 @@ import type { Session } from "../state/session";
 export function Save({ session }: { session: Session }) {
   const popover = useRef<HTMLFormElement>(null);
   const [run, catalog] = [session.follower.run.value, session.catalog.value];
+  const hasNetwork = useComputed(() => Boolean(session.follower.view.value?.network)).value;
   if (!run || !catalog) return null;
   const submit = (event: Event) => {
     event.preventDefault();
@@ -18,6 +20,11 @@ export function Save({ session }: { session: Session }) {
       <a class="button roomy" href={apiUrl(`runs/${run.id}/episodes.csv`).href} download>
         CSV
       </a>
+      {hasNetwork && (
+        <a class="button roomy" href={apiUrl(`runs/${run.id}/weights.safetensors`).href} download>
+          Weights
+        </a>
+      )}
       <button type="button" popovertarget="save">
         {run.kept ? "Rename" : "Save"}
       </button>

@@ -8,9 +8,10 @@ import {
   withSetting,
   withWorld,
   worldId,
+  worldOf,
 } from "../state/request";
 import type { Session } from "../state/session";
-import { Field, Slider } from "./fields";
+import { Field, Slider, Switch } from "./fields";
 
 interface PickerProps {
   label: string;
@@ -26,9 +27,9 @@ const Picker = ({ label, entries, value, onChange }: PickerProps) => (
     value={value ?? ""}
     onChange={({ currentTarget }) => onChange(currentTarget.value)}
   >
-    {value === null && (
-      <option value="" disabled>
-        {OWN_WORLD}
+    {!entries.some(({ id }) => id === value) && (
+      <option value={value ?? ""} disabled>
+        {value ?? OWN_WORLD}
       </option>
     )}
     {[...new Set(entries.map(({ group }) => group))].map((group) => (
@@ -46,10 +47,11 @@ const Picker = ({ label, entries, value, onChange }: PickerProps) => (
 );
 
 export function SettingsBar({ session }: { session: Session }) {
-  const [catalog, request] = [session.catalog.value, session.request];
+  const [catalog, request] = [session.catalog.value, session.request.value];
   const spec = session.follower.run.value?.spec as Request | undefined;
   if (!catalog || !request || !spec) return <div class="settings" />;
   const settings = settingsOf(catalog, request);
+  const world = worldOf(catalog, request);
   const bind = (setting: Setting) => ({
     setting,
     value: settingValue(catalog, spec, setting.name),
@@ -61,30 +63,36 @@ export function SettingsBar({ session }: { session: Session }) {
         label="World"
         entries={catalog.worlds}
         value={worldId(request)}
-        onChange={(id) => session.start(withWorld(request, id))}
+        onChange={(id) => session.start(withWorld(catalog, request, id))}
       />
       <Picker
         label="Method"
-        entries={catalog.algorithms}
+        entries={catalog.algorithms.filter(({ id }) => world?.algorithms.includes(id) ?? true)}
         value={request.agent.algorithm}
         onChange={(id) => session.start(withAlgorithm(catalog, request, id))}
       />
       {settings
-        .filter(({ slider }) => slider)
-        .map((setting) => (
-          <Slider key={setting.name} {...bind(setting)} />
-        ))}
+        .filter(({ in_view }) => in_view)
+        .map((setting) => {
+          const Control = setting.slider ? Slider : Switch;
+          return <Control key={setting.name} {...bind(setting)} />;
+        })}
       <button type="button" class="more" popovertarget="more-settings">
         More<span class="roomy"> settings</span>
       </button>
       <div id="more-settings" popover="auto">
+        {session.trouble.value && (
+          <p class="refusal" role="alert">
+            {session.trouble.value}
+          </p>
+        )}
         {settings.map((setting) => (
           <Field key={setting.name} {...bind(setting)} />
         ))}
         <p class="muted">
           A change restarts the run; an empty field takes its default. Schedules look like{" "}
           <code>1/n</code>, <code>1/n^0.7</code>, <code>10/(9+n)</code> or{" "}
-          <code>1 to 0.1 over 500 episodes</code>.
+          <code>1 to 0.1 over 5000 steps</code>.
         </p>
       </div>
     </section>

@@ -62,8 +62,17 @@ function useShortcuts(session: Session) {
       else return;
       event.preventDefault();
     };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
+    // A control that the mouse has used must not keep the keys: Space would press it again.
+    const onClick = ({ pointerType, target }: PointerEvent) => {
+      const used = (target as Element).closest<HTMLElement>(
+        "button, .board, [type=range], [type=checkbox]",
+      );
+      if (pointerType === "mouse") used?.blur();
+    };
+    const listening = new AbortController();
+    addEventListener("keydown", onKey, listening);
+    addEventListener("click", onClick as EventListener, listening);
+    return () => listening.abort();
   }, [session]);
 }
 
@@ -85,9 +94,11 @@ const Button = ({ icon, label, hint, primary, ...rest }: ButtonProps) => (
 
 export function Transport({ session }: { session: Session }) {
   useShortcuts(session);
-  const { request, follower } = session;
+  const { follower } = session;
+  // A command that cannot be sent would be lost without a word.
+  const request = follower.connection.value === "lost" ? null : session.request.value;
   const status = follower.view.value?.status;
-  const over = isOver(status);
+  const over = !request || isOver(status);
   const playing = isPlaying(status);
   const restart = (seedsOn: number) => {
     const spec = follower.run.value?.spec as Request;
@@ -110,7 +121,7 @@ export function Transport({ session }: { session: Session }) {
             icon="play"
             label="Go on"
             hint="Make the run twice as long"
-            disabled={false}
+            disabled={!request}
             onClick={session.lengthen}
           />
         ) : (

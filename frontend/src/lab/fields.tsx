@@ -40,6 +40,17 @@ export function Slider({ setting, value, onChange }: Props) {
   );
 }
 
+export const Switch = ({ setting, value, onChange }: Props) => (
+  <label class="switch" title={setting.help}>
+    <input
+      type="checkbox"
+      checked={value === true}
+      onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+    />
+    {labelOf(setting)}
+  </label>
+);
+
 function Input({ setting, value, onChange }: Props) {
   const text = valueText(value);
   if (setting.kind === "switch") {

@@ -5,7 +5,7 @@ import { type Request, withAlgorithm, withSetting } from "./request";
 
 const named = (...names: string[]) => names.map((name) => ({ name }));
 const catalog = {
-  worlds: [{ id: "maze", settings: named("slip") }],
+  worlds: [{ id: "maze", settings: named("slip"), algorithms: ["control"] }],
   algorithms: [
     { id: "control", settings: named("alpha", "epsilon") },
     { id: "prediction", settings: named("alpha", "policy") },

@@ -5,6 +5,8 @@ import { optionsOf, parseValue, type Request, valueText, withSetting, worldId } 
 
 // Servers refuse long addresses, but never see a fragment.
 const LONGEST_QUERY = 2000;
+// Mail and course systems add these to links. Any other unknown name is likely a typing error.
+const TRACKER = /^(utm_|mc_|_)|clid$/;
 
 /** The part of the page's path that follows the app's root. */
 export const pagePath = () => location.pathname.slice(new URL(document.baseURI).pathname.length);
@@ -13,11 +15,15 @@ export function readAddress(catalog: Catalog, { search, hash }: URL | Location):
   const { env, algorithm, ...settings } = Object.fromEntries(
     new URLSearchParams(search || (hash.includes("=") ? hash.slice(1) : "")),
   );
+  const world = catalog.worlds.find(({ id }) => id === env);
   let request = {
     env: env ? parseValue(env) : catalog.worlds[0]?.id,
-    agent: { algorithm: algorithm ?? catalog.algorithms[0]?.id },
+    agent: {
+      algorithm: algorithm ?? (world?.algorithms ?? catalog.algorithms.map(({ id }) => id))[0],
+    },
   } as Request;
   for (const [name, text] of Object.entries(settings)) {
+    if (TRACKER.test(name)) continue;
     request = withSetting(catalog, request, name, parseValue(text));
   }
   return request;

@@ -4,6 +4,8 @@ import { type Api, PROTOCOL, type RunInfo } from "../api/generated";
 import { type Part, type Source, socketSource } from "../api/socket";
 import { advance, VIEW_PARTS, type View } from "./view";
 
+const USUAL_PARTS: Part[] = [...VIEW_PARTS, "network"];
+
 export type Connection = "waiting" | "live" | "lost" | "ended";
 
 /** Keeps the latest view of one run at a time. The old view stays until the new one comes. */
@@ -14,7 +16,7 @@ export class Follower {
   /** As last heard, which may be before there is a view. */
   status: RunInfo["status"] | null = null;
   private source: Source | null = null;
-  private parts: Part[] = [...VIEW_PARTS];
+  private parts = USUAL_PARTS;
   private undrawn: View | null = null;
   private drawing = 0;
 
@@ -40,7 +42,7 @@ export class Follower {
   /** TD errors are as large as the values, so they are fetched only while on show. */
   showTdErrors(shown: boolean) {
     if (shown === this.parts.includes("td_error")) return;
-    this.parts = shown ? [...VIEW_PARTS, "td_error"] : [...VIEW_PARTS];
+    this.parts = shown ? [...USUAL_PARTS, "td_error"] : USUAL_PARTS;
     this.source?.subscribe(this.parts);
     if (shown && this.connection.value === "ended" && this.run.value) this.follow(this.run.value);
   }

@@ -52,16 +52,30 @@ export function withSetting(
 const NO_BUDGET = { episodes: null, steps: null };
 
 /** Settings that suited the old world seldom suit the new one, so it starts from its defaults. */
-export const withWorld = (request: Request, env: string): Request => ({
-  env,
-  agent: { algorithm: request.agent.algorithm },
-  seed: request.seed,
-});
+export function withWorld(catalog: Catalog, request: Request, env: string): Request {
+  const able = catalog.worlds.find(({ id }) => id === env)?.algorithms ?? [];
+  const { algorithm } = request.agent;
+  const agent = { algorithm: able.includes(algorithm) ? algorithm : (able[0] ?? algorithm) };
+  return { env, agent, seed: request.seed };
+}
 
+/** Settings carry over only between methods that run at one pace: a table's α would wreck a network. */
 export function withAlgorithm(catalog: Catalog, request: Request, algorithm: string): Request {
-  const { settings } = catalog.algorithms.find(({ id }) => id === algorithm) ?? {};
-  const shared = Object.entries(request.agent).filter(([name]) => has(settings, name));
+  const next = catalog.algorithms.find(({ id }) => id === algorithm);
+  if (next?.watch_speed !== algorithmOf(catalog, request)?.watch_speed) {
+    return { env: request.env, agent: { algorithm }, seed: request.seed };
+  }
+  const shared = Object.entries(request.agent).filter(([name]) => has(next?.settings, name));
   return { ...request, agent: { ...Object.fromEntries(shared), algorithm } };
+}
+
+/** Default ramps stretch with the budget, so they are written down, to keep the run the same. */
+export function doubled(request: Request, spec: Request): [Request, Settings] {
+  const unit = spec.episodes ? "episodes" : "steps";
+  const budget = { [unit]: 2 * Number(spec[unit]) };
+  const ramps = Object.entries(spec.agent).filter(([, value]) => String(value).includes(" over "));
+  const agent = { ...request.agent, ...Object.fromEntries(ramps) };
+  return [{ ...request, ...budget, agent }, budget];
 }
 
 /** Text from a form or an address: JSON if it reads as JSON, and otherwise as it is. */

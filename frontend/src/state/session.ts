@@ -3,7 +3,7 @@ import { call, retryDelay, sleep, Trouble } from "../api/client";
 import type { Catalog, RunInfo } from "../api/generated";
 import { addressOf, pagePath, readAddress } from "./address";
 import { Follower } from "./follower";
-import type { Request } from "./request";
+import { algorithmOf, doubled, type Request } from "./request";
 import { isOver, isPlaying } from "./view";
 
 const OPENING_SPEED = 10;
@@ -15,6 +15,7 @@ export class Session {
   readonly trouble = signal<string | null>(null);
   /** Steps a second; null is flat out. */
   readonly speed = signal<number | null>(OPENING_SPEED);
+  readonly isStarting = signal(false);
   readonly follower = new Follower(
     () => this.attempt(() => this.recover()),
     (message) => {
@@ -27,9 +28,8 @@ export class Session {
   private unansweredPlays = 0;
   private commands = Promise.resolve();
 
-  get request(): Request | null {
-    return (this.follower.run.value?.request as Request | undefined) ?? null;
-  }
+  /** The settings as they were chosen, without the defaults. */
+  readonly request = signal<Request | null>(null);
 
   followAddress() {
     return this.attempt(async () => {
@@ -37,8 +37,8 @@ export class Session {
       const id = pagePath().match(/^runs\/(.+)/)?.[1];
       if (!id) return this.launch(readAddress(catalog, location), true);
       const run = await call<RunInfo>("GET", `runs/${id}`);
-      if (run.speed || run.status === "running") this.speed.value = run.speed;
       this.switchTo(run, false);
+      if (run.speed || run.status === "running") this.speed.value = run.speed;
     });
   }
 
@@ -46,8 +46,7 @@ export class Session {
   start(request: Request) {
     return this.attempt(async () => {
       if (!(await this.launch(request, this.playing || this.follower.status !== "paused"))) return;
-      // Back should return to a stored run, but not to every position of a slider.
-      history[pagePath() ? "pushState" : "replaceState"](null, "", addressOf(request));
+      this.showInAddress(request);
     });
   }
 
@@ -72,10 +71,17 @@ export class Session {
   /** Double the budget of a finished run, and go on. */
   lengthen = () =>
     this.withRun(async ({ id, spec }) => {
-      const unit = spec.episodes ? "episodes" : "steps";
-      const command = { action: "set", changes: { [unit]: 2 * Number(spec[unit]) } };
-      this.follower.follow(await call("POST", `runs/${id}/control`, command));
-      this.play();
+      const [request, changes] = doubled(this.request.value as Request, spec as Request);
+      try {
+        this.follower.follow(await call("POST", `runs/${id}/control`, { action: "set", changes }));
+        this.request.value = request;
+        this.play();
+      } catch (error) {
+        // Finished seeds cannot go on, but a longer run passes through the same moment.
+        if ((error as Trouble).status !== 409) throw error;
+        await this.launch(request, true, this.follower.view.value?.step);
+      }
+      if (this.own) this.showInAddress(request);
     });
 
   save = (name: string) =>
@@ -87,6 +93,11 @@ export class Session {
 
   discard() {
     if (this.own) call("DELETE", `runs/${this.own}`).catch(() => {});
+  }
+
+  /** Back should return to a stored run, but not to every position of a slider. */
+  private showInAddress(request: Request) {
+    history[pagePath() ? "pushState" : "replaceState"](null, "", addressOf(request));
   }
 
   private async loadCatalog(): Promise<Catalog> {
@@ -106,7 +117,10 @@ export class Session {
   /** Returns false if a later start has overtaken this one. */
   private async launch(request: unknown, playing: boolean, step = 0): Promise<boolean> {
     const start = ++this.starts;
-    let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request);
+    this.isStarting.value = true;
+    let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request).finally(() => {
+      this.isStarting.value = start !== this.starts;
+    });
     if (step) run = await call("POST", `runs/${run.id}/control`, { action: "step", count: step });
     if (start !== this.starts) {
       await call("DELETE", `runs/${run.id}`);
@@ -121,6 +135,13 @@ export class Session {
     this.discard();
     this.commands = Promise.resolve();
     this.own = isOwn ? run.id : null;
+    const [before, now] = [this.request.value, run.request as Request].map(
+      (request) => request && algorithmOf(this.catalog.value as Catalog, request),
+    );
+    if (now && now.watch_speed !== before?.watch_speed && (before || !now.watch_speed)) {
+      this.speed.value = now.watch_speed;
+    }
+    this.request.value = run.request as Request;
     this.follower.follow(run);
   }
 
@@ -128,7 +149,7 @@ export class Session {
   private async recover() {
     const [run, view] = [this.follower.run.value, this.follower.view.value];
     if (!run || run.id !== this.own) throw new Trouble("This run is no longer there.", 404);
-    await this.launch(run.spec, isPlaying(view?.status), view?.step);
+    await this.launch(this.request.value, isPlaying(view?.status), view?.step);
   }
 
   /** One at a time, or the last position of a dragged slider might not be the last to arrive. */

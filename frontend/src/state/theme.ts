@@ -14,6 +14,10 @@ effect(() => {
   document.documentElement.dataset.theme = dark.value ? "dark" : "light";
 });
 
+/** Counts arrivals of fonts, after which text has to be measured and painted again. */
+export const fontsLoaded = signal(0);
+document.fonts.addEventListener("loadingdone", () => fontsLoaded.value++);
+
 export function toggleTheme() {
   dark.value = !dark.value;
   stored()?.setItem("theme", dark.value ? "dark" : "light");

@@ -15,7 +15,8 @@ export const VIEW_PARTS = [
 ] as const;
 
 /** One moment of a run. Every picture on the page is a function of this. */
-export type View = Complete<Pick<Frame, (typeof VIEW_PARTS)[number]>> & Pick<Frame, "td_error">;
+export type View = Complete<Pick<Frame, (typeof VIEW_PARTS)[number]>> &
+  Pick<Frame, "td_error" | "network">;
 
 /** A run that failed before its first step has no view. */
 export function advance(view: View | null, message: Snapshot | Frame): View | null {

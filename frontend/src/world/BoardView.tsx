@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { dark, ink } from "../state/theme";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { dark, fontsLoaded, ink } from "../state/theme";
 import type { View } from "../state/view";
 import { type Board, type Layout, MARGIN } from "./board";
 import { colourer, payoutColourer } from "./colours";
@@ -13,6 +13,8 @@ export interface WorldProps {
   view: View;
   layer: Layer;
   selected: number | null;
+  /** The board alone, for when two stand side by side. */
+  isBare?: boolean;
   onSelect(state: number | null): void;
 }
 
@@ -34,9 +36,6 @@ export function BoardView({ onSelect, ...props }: Props) {
       string
     >;
   }, [isDark]);
-  // A canvas does not repaint by itself when its font arrives.
-  const [hasFont, setHasFont] = useState(false);
-  useEffect(() => void document.fonts.ready.then(() => setHasFont(true)), []);
   useLayoutEffect(() => {
     const colour = colourer(layer.scale, isDark);
     const payoutColour = payoutColourer(layer.scale, isDark);
@@ -48,7 +47,7 @@ export function BoardView({ onSelect, ...props }: Props) {
       payoutColour,
       inks,
     });
-  }, [board, layout.cell, layer, inks, hasFont]);
+  }, [board, layout.cell, layer, inks, fontsLoaded.value]);
 
   const [width, height] = [`${layout.width}px`, `${layout.height}px`];
   const margin = `0 0 ${board.wind.length ? 2 * MARGIN : MARGIN}px ${MARGIN}px`;

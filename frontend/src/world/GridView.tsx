@@ -15,7 +15,8 @@ export function GridView(props: WorldProps & { picture: GridPicture; truth: Trut
   // A wide grid leaves room below it, and its cells are too small for four numbers.
   const above = layOut(board, { ...room, height: room.height - BARS_HEIGHT });
   const full = layOut(board, room);
-  const hasBars = hasActionValues(view) && full.cell < 80 && above.cell >= 0.85 * full.cell;
+  const hasBars =
+    !props.isBare && hasActionValues(view) && full.cell < 80 && above.cell >= 0.85 * full.cell;
   return (
     <div class="stack">
       <BoardView {...props} board={board} layout={hasBars ? above : full} />

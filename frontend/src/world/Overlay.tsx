@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { View } from "../state/view";
 import { type Board, CORNERS, centreOf, type Layout, SMALLEST_SPLIT_CELL } from "./board";
 import type { Layer } from "./layers";
@@ -43,6 +44,31 @@ const Axes = ({ board, layout: { cell, height } }: Pick<Props, "board" | "layout
   </g>
 );
 
+const MOST_LANDMARKS = 12;
+
+/** Starts and terminals, which are lost among very small cells. */
+function Landmarks({ board, layout }: Pick<Props, "board" | "layout">) {
+  const found = useMemo(() => [...board.kinds.matchAll(/[ST]/g)], [board]);
+  return (
+    <g class="stand">
+      {found.length <= MOST_LANDMARKS &&
+        found.map(({ index, 0: kind }) => (
+          <g key={index} transform={`translate(${centreOf(board, layout, index)})`}>
+            <circle
+              r={9}
+              fill={
+                kind === "S" ? "#3a4150" : (board.payouts[index] ?? 0) < 0 ? "#b42318" : "#1f5fbf"
+              }
+            />
+            <text y={4} font-size={11}>
+              {kind === "S" ? "S" : (board.payouts[index] ?? 0) < 0 ? "−" : "G"}
+            </text>
+          </g>
+        ))}
+    </g>
+  );
+}
+
 export function Overlay({ view, board, layout, layer, selected, scenery, agent }: Props) {
   const { cell, gap, width, height } = layout;
   const half = (cell - gap) / 2;
@@ -57,7 +83,7 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
     if (!corners) return `M${x - half} ${y - half}h${2 * half}v${2 * half}h${-2 * half}Z`;
     const [a, b, c, d] = corners.map((corner) => corner * half) as [number, number, number, number];
     // The tip is cut off, to leave the arrow in the middle of the cell in view.
-    const tip = half > 38 ? 0.3 : 0;
+    const tip = half > 38 ? 0.3 : 0.45;
     return `M${x + tip * a} ${y + tip * b}L${x + a} ${y + b}L${x + c} ${y + d}L${x + tip * c} ${y + tip * d}Z`;
   };
 
@@ -68,18 +94,38 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
     const shift = board.kinds[board.cellOf(state)] === "T" && cell >= 32 ? half * 0.62 : aside;
     return [x + shift, y - shift] as const;
   };
-  const radius = Math.max(4.5, Math.min(16, cell * (aside ? 0.13 : 0.22)));
+  const radius = Math.max(
+    4.5,
+    Math.min(16, cell * (aside ? 0.13 : isSplit && cell >= 80 ? 0.11 : 0.22)),
+  );
   const marks = marksOf(view);
   const stroke = Math.max(2, Math.min(4.5, cell / 18));
   return (
     <svg class="overlay" width={width} height={height} aria-hidden="true">
       <Axes board={board} layout={layout} />
       {scenery}
+      {cell < 14 && <Landmarks board={board} layout={layout} />}
+      {layer.dots?.map(([state = 0, action = 0], index) => {
+        if (!isShown({ state, action })) return null;
+        // Each dot has its own spot in its action's triangle, so that repeats can be counted.
+        const [a, b, c, d] = CORNERS[board.turns[action] ?? -1] ?? [0, 0, 0, 0];
+        const [along, out] = [0.08 + 0.84 * ((index * 0.618) % 1), half * 0.91];
+        const [x, y] = centre(state);
+        const place = { cx: x + (a + (c - a) * along) * out, cy: y + (b + (d - b) * along) * out };
+        return (
+          <circle
+            key={`${place.cx} ${place.cy}`}
+            class="sampled"
+            r={Math.max(2, Math.min(4.5, cell / 16))}
+            {...place}
+          />
+        );
+      })}
       {selected !== null && (
         <path class="selected" d={outline({ state: selected, action: null })} />
       )}
       {(["source", "updated"] as const).map((role) => {
-        const entry = marks?.[role] ?? null;
+        const entry = (layer.only ?? role) === role ? (marks?.[role] ?? null) : null;
         return (
           isShown(entry) && (
             <g key={`${role} ${view.step}`}>

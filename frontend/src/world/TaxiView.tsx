@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useMemo, useRef, useState } from "preact/hooks";
 import type { TaxiPicture, Truth } from "../api/generated";
 import { isRacing } from "../state/view";
 import type { Size } from "../useSize";
@@ -15,6 +15,7 @@ import {
 } from "./board";
 import { hasActionValues } from "./layers";
 import { focusState } from "./marks";
+import { FilmedMove } from "./moving";
 
 const STAND_COLOURS: Record<string, string> = {
   R: "#c62828",
@@ -87,12 +88,15 @@ function Scenery({ picture, board, layout, errand }: SceneryProps) {
 }
 
 export function TaxiView(props: WorldProps & { picture: TaxiPicture; truth: Truth; room: Size }) {
-  const { view, picture, truth, room, selected } = props;
+  const { view, picture, truth, room, selected, isBare } = props;
   const letters = Object.keys(picture.stands);
   const [pinned, setPinned] = useState<Partial<Errand>>({});
   // Following every errand at speed would be a flicker, so the last one is held.
   const followed = useRef<Errand | null>(null);
-  if (!followed.current || !isRacing(view)) followed.current = errandOf(picture, focusState(view));
+  const filmed = useContext(FilmedMove);
+  if (filmed) followed.current = errandOf(picture, filmed.state);
+  else if (!followed.current || !isRacing(view))
+    followed.current = errandOf(picture, focusState(view));
   const { passenger = followed.current.passenger, destination = followed.current.destination } =
     pinned;
   const errand = { passenger, destination };
@@ -103,9 +107,9 @@ export function TaxiView(props: WorldProps & { picture: TaxiPicture; truth: Trut
 
   const beside = layOut(board, { ...room, width: room.width - PANEL.width });
   const above = layOut(board, { ...room, height: room.height - PANEL.height });
-  const layout = beside.cell >= above.cell ? beside : above;
-  const now = errandOf(picture, view.latest.move?.next_state ?? view.latest.state);
-  const state = board.stateAt(board.cellOf(selected ?? focusState(view)));
+  const layout = isBare ? layOut(board, room) : beside.cell >= above.cell ? beside : above;
+  const now = errandOf(picture, (filmed ?? view.latest.move)?.next_state ?? view.latest.state);
+  const state = board.stateAt(board.cellOf(selected ?? filmed?.state ?? focusState(view)));
 
   const picker = (part: keyof Errand, label: string, Glyph: typeof Flag, places: string[]) => (
     <label>
@@ -137,7 +141,7 @@ export function TaxiView(props: WorldProps & { picture: TaxiPicture; truth: Trut
         scenery={<Scenery {...{ picture, board, layout, errand }} />}
         agent={<Cab size={layout.cell * 0.42} carries={now.passenger === letters.length} />}
       />
-      <div class="errand">
+      <div class="errand" hidden={isBare}>
         {picker("passenger", "rider", Person, [...letters, "aboard"])}
         {picker("destination", "goal", Flag, letters)}
         {hasActionValues(view) && <ActionBars view={view} truth={truth} state={state} />}

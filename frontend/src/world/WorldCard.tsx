@@ -1,13 +1,17 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
 import { compact, signed, whole } from "../format";
+import { BufferBar } from "../network/BufferBar";
+import { useFilm } from "../network/useFilm";
 import { dark } from "../state/theme";
 import type { View } from "../state/view";
-import { useSize } from "../useSize";
+import { type Size, useSize } from "../useSize";
 import { ChainView } from "./ChainView";
 import { colourer } from "./colours";
 import { GridView } from "./GridView";
+import { LayerPicker } from "./LayerPicker";
 import { hasActionValues, type Layer, type LayerName, layerOf, layersOf } from "./layers";
+import { FilmedMove } from "./moving";
 import { readout } from "./readout";
 import { TaxiView } from "./TaxiView";
 
@@ -31,19 +35,23 @@ function Legend({ layer: { scale } }: { layer: Layer }) {
 /** On a phone the card has no height of its own, so the world asks for the height that suits it. */
 function phoneHeight(view: View): string {
   const { picture } = view.scene;
-  if (picture.kind === "chain") return "340px";
+  if (picture.kind === "chain" || picture.kind === "simulated") return "340px";
   if (picture.kind === "taxi") return `calc(100cqw + ${hasActionValues(view) ? 250 : 90}px)`;
   const aspect = picture.rows.length / (picture.rows[0]?.length ?? 1);
   const bars = hasActionValues(view) && aspect < 0.72 ? 150 : 0;
   return `calc(${Math.min(aspect, 1.4)} * (100cqw - 22px) + ${(picture.wind.length ? 44 : 22) + bars}px)`;
 }
 
+const FILM_PACE = 4;
+const CAPTION = 26;
+
 interface Props {
   view: View;
+  run: string;
   showTdErrors(shown: boolean): void;
 }
 
-export function WorldCard({ view, showTdErrors }: Props) {
+export function WorldCard({ view, run, showTdErrors }: Props) {
   const { scene } = view;
   const [ref, room] = useSize();
   const [wanted, setWanted] = useState<LayerName>("Q");
@@ -57,30 +65,54 @@ export function WorldCard({ view, showTdErrors }: Props) {
   useEffect(() => showTdErrors(name === "TD error"), [name]);
 
   const offersTruths = scene.truths.length > 1 && (name === "True" || name === "Error");
-  const props = { view, layer, truth, room, selected, onSelect };
+  const film = useFilm(view, run, FILM_PACE);
+  const filmed = film && {
+    index: film.index,
+    state: film.previous.observation[0] ?? 0,
+    next_state: film.shot.observation[0] ?? 0,
+  };
   const { picture } = scene;
+  const world = (shown: Layer, size: Size, isBare = false) => {
+    const props = { view, layer: shown, truth, room: size, selected, onSelect, isBare };
+    if (picture.kind === "grid") return <GridView {...props} picture={picture} />;
+    if (picture.kind === "taxi") return <TaxiView {...props} picture={picture} />;
+    return picture.kind === "chain" && <ChainView {...props} picture={picture} />;
+  };
+  const aspect = picture.kind === "grid" ? picture.rows.length / (picture.rows[0]?.length ?? 1) : 1;
+  const isWide = aspect < 0.55;
+  const half = isWide
+    ? { width: room.width, height: room.height / 2 - CAPTION }
+    : {
+        width: room.width / 2 - 4,
+        height: Math.min(room.height - CAPTION, (room.width / 2) * aspect + 12),
+      };
+  const pair = () => (
+    <div class={isWide ? "pair stacked" : "pair"}>
+      {Object.entries({
+        online: { ...layerOf("V", view, truth), only: "updated" as const },
+        target: layer,
+      }).map(([role, shown]) => (
+        <figure key={role}>
+          <figcaption>{role}</figcaption>
+          <div class="room" style={{ width: `${half.width}px`, height: `${half.height}px` }}>
+            {world(shown, half, true)}
+          </div>
+        </figure>
+      ))}
+    </div>
+  );
   return (
     <section class="card world" aria-label="World">
       <div class="heading">
-        <fieldset class="layers" aria-label="Layer">
-          {names.map((each) => (
-            <button
-              key={each}
-              type="button"
-              aria-pressed={each === name}
-              onClick={() => setWanted(each)}
-            >
-              {each}
-            </button>
-          ))}
-        </fieldset>
+        <LayerPicker names={names} chosen={name} onChange={setWanted} />
         <Legend layer={layer} />
       </div>
       <div class="room" ref={ref} style={{ "--phone-height": phoneHeight(view) }}>
-        {room.width > 0 && picture.kind === "grid" && <GridView {...props} picture={picture} />}
-        {room.width > 0 && picture.kind === "taxi" && <TaxiView {...props} picture={picture} />}
-        {room.width > 0 && picture.kind === "chain" && <ChainView {...props} picture={picture} />}
+        <FilmedMove.Provider value={filmed}>
+          {room.width > 0 && (name === "Target" ? pair() : world(layer, room))}
+        </FilmedMove.Provider>
       </div>
+      {view.network && <BufferBar network={view.network} />}
       {truth.undefined.map(({ reason, states }) => (
         <p key={reason} class="undefined">
           <b>
@@ -113,7 +145,8 @@ export function WorldCard({ view, showTdErrors }: Props) {
                 ))}
               </select>
             )}
-            <span class="blank">
+            {filmed && <span class="blank">the agent plays greedily</span>}
+            <span class="blank" hidden={!layer.blank || Boolean(filmed)}>
               <i class="hatched" />
               {layer.blank}
             </span>

@@ -38,6 +38,8 @@ const view = {
       step: 1,
       state: 0,
       column: 0,
+      reward: -1,
+      next_state: 0,
       old: 0.3,
       new: 0.1,
       alpha: 0.2,

@@ -4,7 +4,17 @@ import type { Truth } from "../api/generated";
 import { compact, decimalsFor, fixed, roundUp } from "../format";
 import type { View } from "../state/view";
 
-export const LAYERS = ["Q", "V", "Policy", "True", "Error", "TD error", "Visits"] as const;
+export const LAYERS = [
+  "Q",
+  "V",
+  "Policy",
+  "True",
+  "Error",
+  "TD error",
+  "Visits",
+  "Target",
+  "Replay",
+] as const;
 export type LayerName = (typeof LAYERS)[number];
 
 export interface Scale {
@@ -28,6 +38,10 @@ export interface Layer {
   ofAction?: (state: number, action: number) => Shown;
   /** The actions that get an arrow, as bits. */
   arrows?: (state: number) => number;
+  /** The one mark of an update that belongs on it, if not both. */
+  only?: "updated" | "source";
+  /** A state and an action for each dot to draw. */
+  dots?: number[][];
   /** Null where only colour and arrows are wanted. */
   format: ((value: number) => string) | null;
 }
@@ -35,9 +49,15 @@ export interface Layer {
 export const hasActionValues = ({ values, scene }: View) =>
   values.q !== null && scene.actions.length > 1;
 
+export const learnedValue = ({ values, visits, network }: View, state: number, action: number) =>
+  network || visits[state]?.[action] ? (values.q?.[state]?.[action] ?? null) : null;
+
 export const layersOf = (view: View) =>
   LAYERS.filter((name) => {
     if (name === "Q") return hasActionValues(view);
+    if (name === "Visits") return !view.network;
+    if (name === "Target") return Boolean(view.network?.target_q);
+    if (name === "Replay") return Boolean(view.network);
     return name !== "Policy" || view.scene.actions.length > 1;
   });
 
@@ -45,7 +65,7 @@ export const layersOf = (view: View) =>
 export function valueScale({ scene, values }: View): Scale {
   const { picture, truths } = scene;
   const bounds = truths.flatMap(({ scale }) => scale);
-  if (picture.kind !== "taxi") {
+  if ("payouts" in picture) {
     const cells = picture.kind === "grid" ? picture.rows.join("") : "";
     for (const [state, payout] of Object.entries(picture.payouts)) {
       if (cells[Number(state)] !== "C") bounds.push(payout);
@@ -76,14 +96,15 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     const limit = roundUp(size * share);
     return { palette: "error", low: -limit, high: limit };
   };
-  const visited = (state: number) => sum(visits[state]) > 0;
+  // A network has a value for every state, whether it has been there or not.
+  const visited = (state: number) => Boolean(view.network) || sum(visits[state]) > 0;
   const estimate = (state: number) => (visited(state) ? (values.v[state] ?? null) : null);
   const exactArrows = (state: number) => (scene.actions.length > 1 && truth.greedy[state]) || 0;
   const arrows = byAction ? (state: number) => (visited(state) && greedy[state]) || 0 : exactArrows;
   const v: Layer = {
     caption: byAction ? "V = max Q" : "V",
     meaning: "the learned value of each state",
-    blank: "unvisited",
+    blank: view.network ? "" : "unvisited",
     scale,
     ofState: estimate,
     format: formatFor(size),
@@ -97,10 +118,10 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
         caption: "Q",
         meaning: "the learned value of each action; arrows are greedy",
         arrows,
-        ofAction: (s, a) => (visits[s]?.[a] ? (values.q?.[s]?.[a] ?? null) : null),
+        ofAction: (s, a) => learnedValue(view, s, a),
       };
     case "V":
-      return { ...v, isEstimate: true };
+      return { ...v, isEstimate: !byAction };
     case "Policy":
       return {
         ...v,
@@ -134,18 +155,33 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
       return {
         ...v,
         caption: scene.method.error_name,
-        meaning: "target minus estimate, at each value's last update",
+        meaning: `target minus estimate, ${view.network ? "in the minibatch" : "at each value's last update"}`,
+        blank: view.network ? "not sampled" : v.blank,
         scale: errorScale(0.2),
         ofState: (state) => largest(table[state] ?? []),
         ofAction: byAction ? (state, action) => table[state]?.[action] ?? null : undefined,
       };
     }
+    case "Target": {
+      const table = view.network?.target_q ?? [];
+      return {
+        ...v,
+        meaning: "from the weights being learned, and from the copy that makes the targets",
+        ofState: (state) => (table[state] ? Math.max(...(table[state] as number[])) : null),
+        only: "source",
+      };
+    }
+    case "Replay":
     case "Visits": {
       const most = visits.reduce((top, row) => Math.max(top, sum(row)), 10);
       return {
         ...v,
-        caption: "Visits",
-        meaning: "how often each value has been updated",
+        caption: name,
+        meaning: view.network
+          ? "the moves in the buffer; dots are the minibatch"
+          : "how often each value has been updated",
+        blank: view.network ? "none" : v.blank,
+        dots: view.network?.minibatch,
         scale: { palette: "count", low: 1, high: 10 ** Math.ceil(Math.log10(most)) },
         ofState: (state) => sum(visits[state]) || null,
         ofAction: byAction ? (state, action) => visits[state]?.[action] || null : undefined,

@@ -1,5 +1,6 @@
 /** Which values the latest update changed and read, so that they can match the equation. */
 
+import type { Update } from "../api/generated";
 import { termsOf } from "../equation/terms";
 import { isRacing, type View } from "../state/view";
 import { hasActionValues } from "./layers";
@@ -16,12 +17,11 @@ export interface Marks {
   change: string;
 }
 
-function sourceAction({ values, latest: { move, update } }: View): number | null {
-  if (!move || !update) return null;
+function sourceAction({ values, network }: View, update: Update): number | null {
   if (update.next_action !== null) return update.next_action;
   // If the agent stayed put, the target saw the row as it was before this update.
-  const stayed = move.next_state === update.state;
-  const row = (values.q?.[move.next_state] ?? []).map((value, action) =>
+  const stayed = !network && update.next_state === update.state;
+  const row = ((network?.target_q ?? values.q)?.[update.next_state] ?? []).map((value, action) =>
     stayed && action === update.column ? update.old : value,
   );
   const read = Math.fround(update.next_value ?? Number.NaN);
@@ -32,15 +32,14 @@ function sourceAction({ values, latest: { move, update } }: View): number | null
 }
 
 export function marksOf(view: View): Marks | null {
-  const { move, update } = view.latest;
-  if (!move || update?.step !== view.step || isRacing(view)) return null;
+  const { update } = view.latest;
+  if (update?.step !== view.step || isRacing(view)) return null;
   const byAction = hasActionValues(view);
-  const bootstraps = update.next_value !== null;
-  const action = byAction && !move.terminated ? sourceAction(view) : null;
-  const terms = termsOf(update, move, view.scene.gamma);
+  const action = byAction ? sourceAction(view, update) : null;
+  const terms = termsOf(update, view.scene.gamma);
   return {
     updated: { state: update.state, action: byAction ? update.column : null },
-    source: bootstraps ? { state: move.next_state, action } : null,
+    source: update.next_value === null ? null : { state: update.next_state, action },
     change: `${terms.old} → ${terms.new}`,
   };
 }

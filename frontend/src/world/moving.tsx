@@ -1,9 +1,17 @@
 /** The things that move in every kind of world. */
 
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext } from "preact/hooks";
 import { isRacing, type View } from "../state/view";
 
 type Point = readonly [number, number];
+
+/** While a network trains too fast to watch, the agent shows a greedy episode instead. */
+export const FilmedMove = createContext<{
+  index: number;
+  state: number;
+  next_state: number;
+} | null>(null);
 
 interface AgentProps {
   view: View;
@@ -13,18 +21,19 @@ interface AgentProps {
 
 /** Glides along the latest move, never from the end of one episode to the start of the next. */
 export function Agent({ view, place, children }: AgentProps) {
-  const { move, state } = view.latest;
-  const to = place(move?.next_state ?? state);
-  const glides = move && !isRacing(view);
+  const filmed = useContext(FilmedMove);
+  const move = filmed ?? view.latest.move;
+  const to = place(move?.next_state ?? view.latest.state);
+  const glides = move && (filmed || !isRacing(view));
   const from = glides ? place(move.state) : to;
-  const speed = view.status === "running" ? (view.progress.speed ?? 1) : 1;
+  const speed = view.status === "running" && !filmed ? (view.progress.speed ?? 1) : 1;
   const style = {
     translate: `${to[0]}px ${to[1]}px`,
     "--from": `${from[0]}px ${from[1]}px`,
     animationDuration: `${Math.min(0.25, 0.8 / speed)}s`,
   };
   return (
-    <g key={glides ? view.step : "racing"} class="agent" style={style}>
+    <g key={filmed ? filmed.index : glides ? view.step : "racing"} class="agent" style={style}>
       {children}
     </g>
   );

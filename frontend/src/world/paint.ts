@@ -127,7 +127,7 @@ class CellPainter {
     context.stroke();
     const { kinds } = this.painting.board;
     const isOnlyGoal = kinds.indexOf("T") === kinds.lastIndexOf("T");
-    const label = payout === 0 && isOnlyGoal ? "G" : signed(short(payout));
+    const label = payout ? signed(short(payout)) : isOnlyGoal ? "G" : "end";
     this.text(label, 0, 0, Math.max(13, side * 0.28), side * 0.76, 700);
   }
 
@@ -159,7 +159,8 @@ class CellPainter {
     }
     if (isStart && side >= 26) {
       const size = Math.max(SMALLEST_TEXT, side * 0.115);
-      context.fillStyle = layer.ofAction ? this.painting.inks.text : this.inkOn(value);
+      const upwards = this.painting.board.turns.indexOf(0);
+      context.fillStyle = this.inkOn(layer.ofAction ? layer.ofAction(state, upwards) : value);
       this.text("S", -half + size * 0.65, -half + size * 0.7, size, side, 700);
     }
   }
@@ -200,8 +201,8 @@ class CellPainter {
     const { context } = this;
     // A lone arrow is centred; tied ones fan out from the centre, and need to be slimmer.
     const isTied = (actions & (actions - 1)) !== 0;
-    const [tail, neck, shaft, barb] = isTied ? [0, 0.6, 0.13, 0.4] : [-0.85, 0.05, 0.2, 0.62];
-    const tip = isTied ? 1.2 : 0.95;
+    const [tail, neck, shaft, barb] = isTied ? [0, 0.5, 0.13, 0.38] : [-0.85, 0.05, 0.2, 0.62];
+    const tip = isTied ? 1.05 : 0.95;
     const shape = new Path2D();
     this.painting.board.turns.forEach((turn, action) => {
       if (!(actions & (1 << action))) return;

@@ -2,27 +2,34 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
+from safetensors.numpy import save
 from tqdm import tqdm
 
 from tdlab.catalog import settings_of
 from tdlab.errors import SpecError, not_json
 from tdlab.experiments.episodes import count, csv_header, csv_rows
-from tdlab.problem import Problem, prepare
+from tdlab.problem import AnyProblem, prepare
 from tdlab.spec.agents import ALGORITHMS
+from tdlab.spec.dqn import Dqn
 from tdlab.spec.requests import RunSpec
+from tdlab.worlds.catalogue import CATALOGUE
+from tdlab_server.commands.options import gym_option
 
 _RUN_SETTINGS = {setting.name: setting for setting in settings_of(RunSpec)}
 _AGENT_SETTINGS = {s.name: s for agent in ALGORITHMS.values() for s in settings_of(agent)}
+_OPTIONS = {s.name: s for world in CATALOGUE.values() for s in settings_of(type(world.options))}
+
+_METAVARS = {"switch": "true|false", "other": "JSON"}
 
 
 def _with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for name, setting in reversed((_AGENT_SETTINGS | _RUN_SETTINGS).items()):
-        metavar = "|".join(setting.choices) or setting.kind.upper()
+    for name, setting in reversed((_RUN_SETTINGS | _AGENT_SETTINGS | _OPTIONS).items()):
+        metavar = "|".join(setting.choices) or _METAVARS.get(setting.kind, setting.kind.upper())
         flag = click.option(f"--{name.replace('_', '-')}", help=setting.help, metavar=metavar)
         command = flag(command)
     return command
@@ -52,20 +59,41 @@ def _overlay(spec: dict[str, Any], flags: dict[str, str | None]) -> dict[str, An
     agent = {name: given.pop(name) for name in ["algorithm", *_AGENT_SETTINGS] if name in given}
     if isinstance(in_file := spec.get("agent", {}), dict):
         given["agent"] = in_file | agent
-    return spec | given
+    options = {name: given.pop(name) for name in _OPTIONS if name in given}
+    spec |= given
+    return spec | {"env": _with_options(spec.get("env"), options)} if options else spec
 
 
-def _learn(problem: Problem, out: IO[bytes], quiet: bool) -> str | None:
-    from tdlab.experiments.run import episode_chunks, new_learner  # Numba is slow to import.
+def _with_options(env: Any, options: dict[str, Any]) -> Any:
+    env = {"id": env} if isinstance(env, str) else env
+    key = "grid" if isinstance(env, dict) and "grid" in env else "options"
+    # A malformed world is passed on as it is, for the spec to explain.
+    with suppress(TypeError, AttributeError):
+        return env | {key: env.get(key, {}) | options}
+    return env
+
+
+def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> str | None:
+    from tdlab.experiments.run import episode_chunks  # Numba is slow to import.
+    from tdlab.learner import new_learner
 
     spec, unit = problem.spec, "episodes" if problem.spec.episodes else "steps"
+    learner = new_learner(problem)
     total = getattr(spec, unit) * spec.seeds
-    with tqdm(total=total, unit=f" {unit}", unit_scale=True, disable=quiet) as bar:
-        learner = new_learner(problem)
-        out.write(csv_header(learner.advance(0)))
+    with ExitStack() as stack:
+        # Both files are opened first, so that a wrong path cannot cost a finished run.
+        network = stack.enter_context(Path(weights).open("wb")) if weights else None
+        file = stack.enter_context(click.open_file(out, "wb"))
+        bar = tqdm(
+            desc=learner.device, total=total, unit=f" {unit}", unit_scale=True, disable=quiet
+        )
+        stack.enter_context(bar)
+        file.write(csv_header(learner.advance(0)))
         for chunk in episode_chunks(learner):
-            out.write(csv_rows(chunk))
+            file.write(csv_rows(chunk))
             bar.update(count(chunk) if spec.episodes else learner.steps - bar.n)
+        if network:
+            network.write(save({n: w[0] for n, w in learner.describe().weights("online").items()}))
     return learner.ending
 
 
@@ -76,27 +104,39 @@ def _learn(problem: Problem, out: IO[bytes], quiet: bool) -> str | None:
 @click.option("--env", help="A world's name, or its JSON.")
 @click.option("--algorithm", metavar="|".join(ALGORITHMS))
 @_with_setting_flags
+@gym_option
 @click.option(
     "--out", "-o", default="-", type=click.Path(dir_okay=False), help="The CSV file to write."
 )
+@click.option(
+    "--weights", type=click.Path(dir_okay=False), help="For DQN, a safetensors file to write."
+)
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
-def run(spec_file: str | None, out: str, quiet: bool, **flags: str | None) -> None:
+def run(
+    spec_file: str | None,
+    out: str,
+    weights: str | None,
+    quiet: bool,
+    gym: list[str],
+    **flags: str | None,
+) -> None:
     """Run a spec from a JSON file, from flags or from both, and write its episodes as CSV.
 
     The CSV goes to standard output unless --out names a file.
     """
-    if spec_file and out != "-" and Path(spec_file).resolve() == Path(out).resolve():
-        raise click.ClickException(f"--out would overwrite the spec, {out}. Name another file.")
+    paths = [Path(name).resolve() for name in (spec_file, out, weights) if name and name != "-"]
+    if len(set(paths)) < len(paths):
+        raise click.ClickException("One of these files would overwrite another. Name each once.")
     try:
         problem = prepare(_overlay(_read(spec_file) if spec_file else {}, flags))
+        if weights and not isinstance(problem.spec.agent, Dqn):
+            raise SpecError("--weights", "Only dqn has a network.", "Leave this flag out.")
+        ending = _learn(problem, out, weights, quiet)
     except SpecError as error:
         raise click.ClickException(str(error)) from None
-    try:
-        with click.open_file(out, "wb") as file:
-            ending = _learn(problem, file, quiet)
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(f"{out} cannot be written: {error.strerror}.") from None
+        raise click.ClickException(f"{error.filename or out}: {error.strerror}.") from None
     if ending != "finished":
         raise click.ClickException(f"The run {ending} early. Its episodes so far are written.")

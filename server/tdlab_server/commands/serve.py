@@ -11,6 +11,8 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
+from tdlab_server.commands.options import gym_option
+
 _ORIGIN = re.compile(r"https?://[^/\s*]+")
 
 
@@ -59,9 +61,16 @@ def _listen(host: str, port: int) -> socket.socket:
     metavar="URL",
     help="Let pages from this origin use the server. May be repeated.",
 )
+@gym_option
 @click.option("--no-browser", is_flag=True, help="Do not open the app.")
 def serve(
-    host: str, port: int, data_dir: Path, workers: int, allow_origin: list[str], no_browser: bool
+    host: str,
+    port: int,
+    data_dir: Path,
+    workers: int,
+    allow_origin: list[str],
+    gym: list[str],
+    no_browser: bool,
 ) -> None:
     """Run the server, and open the app in a browser."""
     # Imported here, because each worker imports this module and needs none of them.
@@ -84,7 +93,7 @@ def serve(
     except StoreUnavailable as error:
         raise click.ClickException(str(error)) from None
     config = uvicorn.Config(
-        create_app(store, workers, allow_origin),
+        create_app(store, workers, allow_origin, gym),
         log_level="warning",
         proxy_headers=False,
         timeout_graceful_shutdown=2,

@@ -39,12 +39,12 @@ class Solved(Shape):
 
 @router.get("/health")
 async def get_health(runs: Runs) -> Health:
-    workers = len(runs.pool.ready_workers)
+    workers = len(runs.pools.tabular.ready_workers)
     return Health(
         status="ok" if workers else "starting",
         ready=workers > 0,
         workers=workers,
-        devices=["cpu"],
+        devices=await runs.pools.devices(),
         version=VERSION,
         protocol=PROTOCOL,
     )
@@ -59,5 +59,5 @@ async def get_catalog() -> Catalog:
 @router.post("/solve", response_model=Solved)
 async def solve(spec: SolveSpec, runs: Runs) -> Response:
     """Exact values: the optimal ones, unless a policy is given."""
-    solved = await runs.pool.call("solve", spec.model_dump(exclude_unset=True))
+    solved = await runs.pools.tabular.call("solve", spec.model_dump(exclude_unset=True))
     return Response(solved, media_type="application/json")

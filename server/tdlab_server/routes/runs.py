@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Body, Query, Request, Response
 from pydantic import Field
 
-from tdlab.live.control import Command
+from tdlab.live.control import Command, Speed
 from tdlab.live.messages import RunInfo
 from tdlab.spec.base import Model
 from tdlab.spec.requests import RunSpec
@@ -16,8 +16,8 @@ router = api_router("runs")
 
 
 class StartOptions(Model):
-    speed: float | None = Field(
-        None, ge=0, description="Steps a second; 0 starts it paused. Left out, it runs flat out."
+    speed: Speed = Field(
+        "max", description="Steps a second; 0 starts it paused, and max runs flat out."
     )
     keep: bool = Field(True, description="Whether to store the run.")
 
@@ -52,7 +52,8 @@ async def start_run(
     response: Response,
 ) -> RunInfo:
     """Start a run. Open its `url` to watch it."""
-    run = await runs.create(await request.json(), options.speed, options.keep)
+    speed = None if options.speed == "max" else options.speed
+    run = await runs.create(await request.json(), speed, options.keep)
     response.headers["Location"] = f"{request.base_url}api/runs/{run.id}"
     return run.info(str(request.base_url))
 

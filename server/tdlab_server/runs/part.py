@@ -21,8 +21,9 @@ class Owner(Protocol):
     id: str
     spec: dict[str, Any]
     store: Store
-    pool: Pool
 
+    @property
+    def pool(self) -> Pool: ...
     def wants_scene(self, part: "Part") -> bool: ...
     def reported(self, part: "Part", report: protocol.Report) -> None: ...
     def review(self) -> None: ...
@@ -108,6 +109,10 @@ class Part:
             chunk = take(chunk, slice(start - first_row, stop - first_row))
             start += count(chunk)
             yield chunk
+
+    def first_seed(self, chunk: Arrays) -> Arrays:
+        """Keep the episodes of the seed that is shown. Those of DQN's seeds come mixed."""
+        return chunk if len(self.seeds) == 1 else take(chunk, chunk["seed"] == self.seeds.start)
 
     async def _open(self) -> None:
         owner = self._owner

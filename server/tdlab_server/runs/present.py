@@ -16,16 +16,23 @@ from tdlab_server.store import Store
 from tdlab_server.workers.protocol import Report
 
 _CURVE_POINTS = 250
+# Charts of a network hold two noisy lines each, and need more averaging.
+_NETWORK_CURVE_POINTS = 100
 _CURVE_INTERVAL = 0.1
 
 
 class Present:
-    def __init__(self, run: str, live: Part, estimates_q: bool, store: Store) -> None:
+    def __init__(
+        self, run: str, live: Part, estimates_q: bool, is_deep: bool, store: Store
+    ) -> None:
         self.parts: FrameParts | None = None
         self.estimates_q = estimates_q
         self._run, self._live, self._store = run, live, store
         self._scene: bytes | None = None
-        self._buckets, self._bucketed = Buckets(_CURVE_POINTS), 0
+        self._buckets, self._bucketed = (
+            Buckets(_NETWORK_CURVE_POINTS if is_deep else _CURVE_POINTS),
+            0,
+        )
         self._curves: orjson.Fragment | None = None
         self._curves_due = 0.0
         self._bucketing = asyncio.Lock()
@@ -52,7 +59,7 @@ class Present:
             behind = self._bucketed < self._live.progress.episodes
             if self._curves is None or (behind and (exact or time.monotonic() >= self._curves_due)):
                 async for chunk in self._live.episodes(self._bucketed):
-                    self._buckets.add(chunk)
+                    self._buckets.add(self._live.first_seed(chunk))
                     self._bucketed += count(chunk)
                 self._curves = orjson.Fragment(encode(self._buckets.summary(np.float32)))
                 self._curves_due = time.monotonic() + _CURVE_INTERVAL

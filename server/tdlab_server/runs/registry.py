@@ -11,10 +11,11 @@ from tdlab.errors import quote
 from tdlab.live.control import Pause, Play
 from tdlab.moment import REPLAY_VERSION
 from tdlab.problem import Problem, prepare
+from tdlab.spec.dqn import Dqn
 from tdlab_server.refusals import NotFound
 from tdlab_server.runs.run import ENDED, Run
 from tdlab_server.store import PartRecord, RunRecord, Store
-from tdlab_server.workers.pool import Pool
+from tdlab_server.workers.pool import Pools
 
 # A batch's tables are saved together, so this bounds a checkpoint's size.
 _BATCH_ENTRIES = 1_000_000
@@ -33,26 +34,32 @@ def _split_seeds(problem: Problem, workers: int) -> list[PartRecord]:
 
 
 class Registry:
-    def __init__(self, store: Store, pool: Pool) -> None:
-        self.store, self.pool = store, pool
+    def __init__(self, store: Store, pools: Pools) -> None:
+        self.store, self.pools = store, pools
         self._runs: dict[str, Run] = {}
 
     async def create(self, request: object, speed: float | None, kept: bool) -> Run:
         problem = await asyncio.to_thread(prepare, request)
+        spec = problem.spec
+        if isinstance(problem, Problem) and not isinstance(spec.agent, Dqn):
+            parts, device = _split_seeds(problem, self.pools.tabular.size), "cpu"
+        else:
+            parts = [PartRecord(spec.seed, spec.seeds)]
+            device = await self.pools.deep.call("device_of", spec.model_dump())
         record = RunRecord(
             id=secrets.token_hex(8),
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             name=None,
             request=json.dumps(request),
-            spec=problem.spec.model_dump_json(),
+            spec=spec.model_dump_json(),
             replay_version=REPLAY_VERSION,
             status="paused",
             message=None,
             speed=speed or None,
+            device=device,
         )
-        parts = _split_seeds(problem, self.pool.size)
         await self.store.add(record, parts, kept)
-        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pool)
+        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pools)
         if speed == 0:
             run.live.open()
         else:
@@ -65,14 +72,14 @@ class Registry:
             if not stored:
                 fix = "It may have been deleted, or never kept. /api/runs lists the stored ones."
                 raise NotFound("id", f"There is no run {quote(run_id)}.", fix)
-            self._runs.setdefault(run_id, Run(*stored, True, self.store, self.pool))
+            self._runs.setdefault(run_id, Run(*stored, True, self.store, self.pools))
         self._runs[run_id].last_visit = time.monotonic()
         return self._runs[run_id]
 
     async def page(self, before: int | None, limit: int) -> tuple[list[Run], int | None]:
         stored, following = await self.store.page(before, limit)
         return [
-            self._runs.get(record.id) or Run(record, parts, True, self.store, self.pool)
+            self._runs.get(record.id) or Run(record, parts, True, self.store, self.pools)
             for record, parts in stored
         ], following
 

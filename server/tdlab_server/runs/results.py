@@ -26,24 +26,30 @@ def _part_of(run: Run, seed: int) -> Part:
     raise SpecError("seed", f"This run has no seed {seed}.", f"Its seeds are {seeds}.")
 
 
-async def _moment_of(run: Run, seed: int) -> Moment:
+async def moment_of(run: Run, seed: int) -> Moment:
     part = _part_of(run, seed)
     await run.settle()
-    if part is run.live and run.present.parts:
+    if seed == run.live.seeds.start and run.present.parts:
         return run.present.parts.moment
     snapshot = await run.store.snapshot(run.id, part.seeds.start)
-    if not snapshot or Moment(snapshot).seed < seed:
+    if not snapshot or seed not in Moment(snapshot).tables()[0]:
         raise Conflict("seed", f"Seed {seed} has not started.", "Let the run go on, and ask again.")
     return Moment(snapshot)
 
 
 async def values(run: Run, seed: int | None, step: int | None) -> dict[str, Any]:
     seed = run.live.seeds.start if seed is None else seed
-    table, reached = (await _moment_of(run, seed)).table_of(seed)
+    seeds, tables, steps = (await moment_of(run, seed)).tables()
+    table, reached = tables[seeds.index(seed)], int(steps[seeds.index(seed)])
     if step is not None and step != reached:
         if step > reached:
             cause = f"Seed {seed} has only taken {reached:,} steps."
             raise SpecError("step", cause, f"Ask for a step up to {reached:,}.")
+        if run.is_deep:
+            cause = "A network's earlier values are not kept."
+            raise Conflict(
+                "step", cause, f"Start the same spec with {step:,} steps and the same schedules."
+            )
         run.check_replayable()
         table, reached = await run.pool.call("replay", run.spec, seed, step), step
     scene = orjson.loads(await run.present.scene())
@@ -72,10 +78,10 @@ async def episodes_csv(run: Run, seed: int | None) -> AsyncIterator[bytes]:
     """Check the request now, and return the text to be streamed."""
     parts = _parts(run, seed)
     await run.settle()
-    scene = orjson.loads(await run.present.scene()) or {"truths": []}
+    scene = orjson.loads(await run.present.scene()) or {"columns": LOGGED}
 
     async def text() -> AsyncIterator[bytes]:
-        yield csv_header([*LOGGED, *(truth["curve"] for truth in scene["truths"])])
+        yield csv_header(scene["columns"])
         async for chunk in _episodes(parts, seed):
             yield await asyncio.to_thread(csv_rows, chunk)
 

@@ -18,7 +18,7 @@ from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
 from tdlab_server.runs.present import Present
 from tdlab_server.store import PartRecord, RunRecord, Store
-from tdlab_server.workers.pool import Pool
+from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Report
 
 ENDED = ("finished", "stopped", "diverged", "failed")
@@ -30,13 +30,16 @@ _ENDING_MESSAGES = {
 
 class Run:
     def __init__(
-        self, record: RunRecord, parts: list[PartRecord], kept: bool, store: Store, pool: Pool
+        self, record: RunRecord, parts: list[PartRecord], kept: bool, store: Store, pools: Pools
     ) -> None:
         self.id, self.record, self.kept = record.id, record, kept
         self.spec: dict[str, Any] = json.loads(record.spec)
-        self.store, self.pool = store, pool
+        self.store, self._pools = store, pools
+        self.is_deep = self.spec["agent"]["algorithm"] == "dqn"
         self.parts = [Part(self, part) for part in parts]
-        self.present = Present(self.id, self.live, "epsilon" in self.spec["agent"], store)
+        self.present = Present(
+            self.id, self.live, "epsilon" in self.spec["agent"], self.is_deep, store
+        )
         self.version = 0
         self.visitors = 0
         self.last_visit = time.monotonic()
@@ -44,6 +47,10 @@ class Run:
         self._changed = asyncio.Event()
         self._ending: asyncio.Task[None] | None = None
         self._reshaping = asyncio.Lock()
+
+    @property
+    def pool(self) -> Pool:
+        return self._pools.deep if self.is_deep else self._pools.tabular
 
     @property
     def live(self) -> Part:
@@ -58,7 +65,7 @@ class Run:
         message = self.record.message
         if self.live.loading:
             message = (
-                "Working out the exact values of this world."
+                ("Building the network." if self.is_deep else "Working out the exact values.")
                 if self.pool.ready_workers
                 else "Starting the engine. The very first start compiles it, in about ten seconds."
             )
@@ -78,6 +85,7 @@ class Run:
             created=self.record.created,
             kept=self.kept,
             status=self.status,
+            device=self.record.device,
             spec=self.spec,
             request=json.loads(self.record.request),
             **vars(self.progress()),
@@ -123,6 +131,8 @@ class Run:
             raise Conflict("id", cause, "Its results can be read; to go on, start a new run.")
 
     async def control(self, command: Command) -> None:
+        if isinstance(command, Play) and command.speed == 0:
+            command = Pause()
         async with self._reshaping:
             if self._ending:
                 await self._ending
@@ -133,6 +143,9 @@ class Run:
             if isinstance(command, Stop):
                 await self._halt()
                 return await self.end("stopped", None)
+            if isinstance(command, Step) and self.live.done:
+                cause = "The first seed, which is the one that steps, has finished."
+                raise Conflict("action", cause, "Use play to finish the other seeds.")
             if not isinstance(command, Pause):
                 self.check_replayable()
             applied = self.play(command) if isinstance(command, Play) else self._halt(command)
@@ -168,6 +181,9 @@ class Run:
             raise Conflict(f"changes.{unit}", cause, f"Give a larger number of {unit}.")
         if self.status != "finished" and self.status in ENDED:
             self._refuse_unless_harmless(Play())
+        if self.spec["seeds"] > 1 and not (self.is_deep and unit == "steps"):
+            cause = "Seeds that have finished keep their results, but not what it takes to go on."
+            raise Conflict("changes", cause, "Start a new run with the larger budget.")
         self.check_replayable()
         longer = self.spec | {unit: getattr(budget, unit)}
         await asyncio.to_thread(prepare, longer)
@@ -175,15 +191,11 @@ class Run:
         await self._halt()
         if self._ending:
             await self._ending
-        for part in self.parts:
-            part.close()
+        self.live.close()
         record = replace(self.record, spec=json.dumps(longer), status="paused")
-        await self.store.lengthen(record, self.spec["seed"])
+        await self.store.lengthen(record)
         self.record, self.spec = record, longer
         self.live.lengthen()
-        self.parts[1:] = [
-            Part(self, PartRecord(p.seeds.start, len(p.seeds))) for p in self.parts[1:]
-        ]
         self.notify()
         if was_running:
             await self.play(Play())

@@ -8,6 +8,7 @@ import orjson
 
 from tdlab.arrays import Floats
 from tdlab.encoding import encode
+from tdlab.experiments.episodes import count
 from tdlab.live.frames import MOMENT_PARTS
 from tdlab.live.messages import PROTOCOL, End, Part
 from tdlab_server.runs.run import ENDED, Run
@@ -21,6 +22,8 @@ class Viewer:
         self._run, self._base_url = run, base_url
         self._parts = set(parts)
         self._episodes_sent = episodes_seen
+        # With one seed in the part, an episode's number is its row, and rows can be skipped.
+        self._rows_read = episodes_seen if len(run.live.seeds) == 1 else 0
         self._backlog: Floats = np.empty(0)
         self._version: int | None = None
         self._curves: orjson.Fragment | None = None
@@ -32,7 +35,8 @@ class Viewer:
 
     @property
     def catching_up(self) -> bool:
-        return "returns" in self._parts and self._episodes_sent < self._run.live.progress.episodes
+        unread = self._rows_read < self._run.live.progress.episodes
+        return "returns" in self._parts and (unread or len(self._backlog) > 0)
 
     @property
     def behind(self) -> bool:
@@ -77,13 +81,15 @@ class Viewer:
 
     async def _next_returns(self) -> Floats:
         if not len(self._backlog) and self.catching_up:
-            async with aclosing(self._run.live.episodes(self._episodes_sent)) as chunks:
+            async with aclosing(self._run.live.episodes(self._rows_read)) as chunks:
                 chunk = await anext(chunks, None)
             if chunk is None:
                 # They are gone from the store: the run was deleted, or the disk was full.
                 self._parts = self._parts - {"returns"}
             else:
-                self._backlog = chunk["return"]
+                self._rows_read += count(chunk)
+                shown = self._run.live.first_seed(chunk)
+                self._backlog = shown["return"][shown["episode"] > self._episodes_sent]
         returns, self._backlog = np.split(self._backlog, [_RETURNS_PER_FRAME])
         self._episodes_sent += len(returns)
         return returns

@@ -8,10 +8,14 @@ from ctypes import c_longlong
 from multiprocessing.connection import Connection
 from typing import Any
 
+from tdlab_server.workers.protocol import Kind
 
-def work(pipe: Connection, busy_with: c_longlong) -> None:
+
+def work(pipe: Connection, busy_with: c_longlong, kind: Kind) -> None:
     # Ctrl-C reaches the whole process group, but the server needs us to save its runs first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Environments that draw with pygame must not open a window or greet the terminal.
+    os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def listen() -> None:
@@ -26,4 +30,4 @@ def work(pipe: Connection, busy_with: c_longlong) -> None:
 
     from tdlab_server.workers.loop import WorkerLoop
 
-    WorkerLoop(pipe, inbox, busy_with).run()
+    WorkerLoop(pipe, inbox, busy_with, kind).run()

@@ -4,20 +4,22 @@ import math
 
 from tdlab.arrays import Arrays
 from tdlab.experiments.episodes import count, join
-from tdlab.learning.tabular import TabularLearner
+from tdlab.learner import Learner
 from tdlab.live.frames import frames_per_second
 from tdlab.live.player import Player
 from tdlab_server.workers.protocol import Order, Report
 
 _UNWATCHED_INTERVAL = 0.2
 _CHECKPOINT_INTERVAL = 2.0
+# Bytes a second. Larger snapshots are taken less often.
+_CHECKPOINT_RATE = 8e6
 _CHECKPOINT_EPISODES = 50_000
 # Learning waits for the disk beyond this, so that memory stays flat.
 _MOST_UNSAVED = 2
 
 
 class Job:
-    def __init__(self, number: int, learner: TabularLearner, scene: bytes | None) -> None:
+    def __init__(self, number: int, learner: Learner, scene: bytes | None) -> None:
         self.number = number
         self.player = Player(learner)
         self.watched = False
@@ -25,10 +27,10 @@ class Job:
         self._scene = scene
         self._tickets: list[int] = []
         self._chunks: list[Arrays] = [learner.advance(0)]
-        table_size = learner.describe().arrays["values"].size
-        self._frame_interval = 1 / frames_per_second(table_size)
+        moment = learner.describe()
+        self._frame_interval = 1 / frames_per_second(moment)
         # A large snapshot should not be written more often than its worth in episodes.
-        self._checkpoint_episodes = max(_CHECKPOINT_EPISODES, table_size)
+        self._checkpoint_episodes = max(_CHECKPOINT_EPISODES, moment.arrays["values"].size)
         self._episodes_since_checkpoint = 0
         self._reported_steps = self._checkpoint_steps = -1
         self._report_due = self._checkpoint_due = -math.inf
@@ -80,10 +82,12 @@ class Job:
             self._tickets = []
         self._chunks, self._scene = [{name: column[:0] for name, column in episodes.items()}], None
         self._reported_steps = steps
-        interval = self._frame_interval if self.watched else _UNWATCHED_INTERVAL
+        interval = max(self._frame_interval, 0 if self.watched else _UNWATCHED_INTERVAL)
         self._report_due = min(max(self._report_due + interval, now), now + interval)
         if is_checkpoint:
             self.unsaved += 1
             self._checkpoint_steps, self._episodes_since_checkpoint = steps, 0
-            self._checkpoint_due = now + _CHECKPOINT_INTERVAL
+            self._checkpoint_due = now + max(
+                _CHECKPOINT_INTERVAL, sum(a.nbytes for a in arrays.values()) / _CHECKPOINT_RATE
+            )
         return report

@@ -9,19 +9,24 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from ctypes import c_longlong
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
 from tdlab.errors import SpecError
-from tdlab_server.workers import protocol, tasks
+from tdlab.worlds.catalogue import allow
+from tdlab_server.workers import protocol
 from tdlab_server.workers.job import Job
-from tdlab_server.workers.protocol import Answer, Failed, FromWorker, Ready, ToWorker
+from tdlab_server.workers.protocol import Answer, Failed, FromWorker, Kind, Ready, ToWorker
 
 Inbox = queue.SimpleQueue[ToWorker | Callable[[], None]]
 
 
 class WorkerLoop:
-    def __init__(self, pipe: Connection, inbox: Inbox, busy_with: c_longlong) -> None:
+    def __init__(self, pipe: Connection, inbox: Inbox, busy_with: c_longlong, kind: Kind) -> None:
+        self._tasks = import_module(kind.tasks)
+        for gym_id in kind.gym_ids:
+            allow(gym_id)
         self._pipe, self._inbox, self._busy_with = pipe, inbox, busy_with
         self._jobs: dict[int, Job] = {}
         # What has come for the jobs that are still loading.
@@ -29,7 +34,7 @@ class WorkerLoop:
         self._side_threads = ThreadPoolExecutor(4)
 
     def run(self) -> None:
-        tasks.warm_up()
+        self._tasks.warm_up()
         self._pipe.send(Ready())
         while True:
             now = time.perf_counter()
@@ -71,9 +76,9 @@ class WorkerLoop:
         number = message.job
         if isinstance(message, protocol.Open):
             self._early[number] = []
-            self._aside(number, partial(tasks.load, message), partial(self._loaded, number))
+            self._aside(number, lambda: Job(number, *self._tasks.load(message)), self._loaded)
         elif isinstance(message, protocol.Call):
-            call = partial(getattr(tasks, message.function), *message.arguments)
+            call = partial(getattr(self._tasks, message.function), *message.arguments)
             self._aside(number, call, lambda value: self._send(Answer(number, value)))
         elif number in self._early:
             self._early[number].append(message)
@@ -102,10 +107,10 @@ class WorkerLoop:
         running = self._side_threads.submit(task)
         running.add_done_callback(lambda done: self._inbox.put(partial(finish, done)))
 
-    def _loaded(self, number: int, loaded: tuple[Any, bytes | None]) -> None:
-        self._jobs[number] = job = Job(number, *loaded)
+    def _loaded(self, job: Job) -> None:
+        self._jobs[job.number] = job
         self._serve(job, works=False)
-        for message in self._early.pop(number):
+        for message in self._early.pop(job.number):
             self._handle(message)
 
     def _fail(self, number: int, error: BaseException) -> None:

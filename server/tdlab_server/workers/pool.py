@@ -4,8 +4,9 @@ import asyncio
 import itertools
 import multiprocessing
 import os
+import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ctypes import c_longlong
@@ -14,10 +15,12 @@ from typing import Any
 
 from tdlab_server.workers import protocol
 from tdlab_server.workers.entry import work
-from tdlab_server.workers.protocol import FromWorker, ToWorker
+from tdlab_server.workers.protocol import FromWorker, Kind, ToWorker
 
 # Never fork: it copies locks and threads, and breaks CUDA.
 _SPAWN = multiprocessing.get_context("spawn")
+# Each holds its own torch, and its own context on a GPU.
+_MOST_DEEP_WORKERS = 2
 
 
 @dataclass
@@ -38,14 +41,16 @@ class Seat:
 
 
 class Worker:
-    def __init__(self, on_ready: Callable[[], None]) -> None:
+    def __init__(self, kind: Kind, on_ready: Callable[[], None]) -> None:
         self.ready = False
         self.alive = True
         self.seats: dict[int, Seat] = {}
         self._on_ready = on_ready
         self._pipe, theirs = _SPAWN.Pipe()
         self._busy_with = _SPAWN.RawValue(c_longlong)
-        self.process = _SPAWN.Process(target=work, args=(theirs, self._busy_with), daemon=True)
+        self.process = _SPAWN.Process(
+            target=work, args=(theirs, self._busy_with, kind), daemon=True
+        )
         self.process.start()
         theirs.close()
         # A full pipe blocks, so neither end of it is touched on the event loop.
@@ -93,13 +98,13 @@ class Worker:
 class Pool:
     """Starts one worker first, so that it has the machine to itself while it compiles."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, kind: Kind) -> None:
+        self.size, self._kind = size, kind
         # The workers are the parallelism: threads inside them would fight over the cores.
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ.setdefault(name, "1")
         self._jobs = itertools.count(1)
-        self._workers = [Worker(self._fill)]
+        self._workers = [Worker(kind, self._fill)]
 
     @property
     def ready_workers(self) -> list[Worker]:
@@ -107,7 +112,9 @@ class Pool:
 
     def _fill(self) -> None:
         self._workers = [worker for worker in self._workers if worker.alive]
-        self._workers += [Worker(lambda: None) for _ in range(self.size - len(self._workers))]
+        self._workers += [
+            Worker(self._kind, lambda: None) for _ in range(self.size - len(self._workers))
+        ]
 
     def seat(self, listener: Callable[[FromWorker], None]) -> Seat:
         # The dead are replaced on demand, so a worker that cannot start does not spin.
@@ -119,7 +126,7 @@ class Pool:
         return worker.seats[job]
 
     async def call(self, function: str, *arguments: Any) -> Any:
-        """Run a function of `workers.tasks` on a worker."""
+        """Run a function of the workers' tasks module."""
         replies: asyncio.Queue[FromWorker] = asyncio.Queue()
         seat = self.seat(replies.put_nowait)
         seat.send(protocol.Call(seat.job, function, arguments))
@@ -133,6 +140,31 @@ class Pool:
 
     async def stop(self) -> None:
         await asyncio.gather(*(worker.stop() for worker in self._workers))
+
+
+class Pools:
+    """DQN has workers of its own, which start when it is first asked for."""
+
+    def __init__(self, size: int, gym_ids: Sequence[str] = ()) -> None:
+        self.tabular = Pool(size, Kind("tdlab_server.workers.tasks"))
+        self._deep_kind = Kind("tdlab_server.workers.deep_tasks", tuple(gym_ids))
+        self._deep: Pool | None = None
+        self._devices: list[str] = []
+
+    @property
+    def deep(self) -> Pool:
+        self._deep = self._deep or Pool(min(self.tabular.size, _MOST_DEEP_WORKERS), self._deep_kind)
+        return self._deep
+
+    async def devices(self) -> list[str]:
+        # Only torch knows, and it is not worth loading where there is no NVIDIA driver.
+        if not shutil.which("nvidia-smi"):
+            return ["cpu"]
+        self._devices = self._devices or await self.deep.call("available_devices")
+        return self._devices
+
+    async def stop(self) -> None:
+        await asyncio.gather(*(pool.stop() for pool in (self.tabular, self._deep) if pool))
 
 
 class WorkerDied(RuntimeError):

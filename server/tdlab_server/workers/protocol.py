@@ -9,6 +9,16 @@ from tdlab.moment import Ending
 
 
 @dataclass(frozen=True)
+class Kind:
+    """What a worker is for."""
+
+    # The module whose functions it runs.
+    tasks: str
+    # The environments that the operator has allowed.
+    gym_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Open:
     """Load some of a run's seeds, paused."""
 
@@ -48,7 +58,7 @@ class Close:
 
 @dataclass(frozen=True)
 class Call:
-    """Run a function of `workers.tasks`."""
+    """Run a function of the worker's tasks module."""
 
     job: int
     function: str

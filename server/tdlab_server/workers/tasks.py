@@ -5,9 +5,8 @@ from typing import Any
 import tdlab
 from tdlab.arrays import Floats
 from tdlab.encoding import encode, rows
-from tdlab.learning.tabular import TabularLearner
+from tdlab.learner import Learner, new_learner
 from tdlab.live.scene import encode_scene, undefined_states
-from tdlab.planning.truth import references
 from tdlab.problem import prepare
 from tdlab_server.workers.protocol import Open
 
@@ -17,13 +16,13 @@ def warm_up() -> None:
     tdlab.run({"env": "maze-4x3", "agent": {"algorithm": "q-learning"}, "episodes": 1})
 
 
-def load(request: Open) -> tuple[TabularLearner, bytes | None]:
+def load(request: Open) -> tuple[Learner, bytes | None]:
     problem = prepare(request.spec)
-    truth = references(problem)
-    learner = TabularLearner(problem, truth, request.seeds)
+    learner = new_learner(problem, request.seeds)
     if request.snapshot:
         learner.restore(request.snapshot)
-    return learner, encode_scene(problem, truth) if request.wants_scene else None
+    columns = list(learner.advance(0))
+    return learner, encode_scene(problem, columns) if request.wants_scene else None
 
 
 def solve(spec: dict[str, Any]) -> bytes:
@@ -34,7 +33,7 @@ def solve(spec: dict[str, Any]) -> bytes:
 
 def replay(spec: dict[str, Any], seed: int, step: int) -> Floats:
     """Return a seed's table as it was after `step` steps."""
-    learner, _ = load(Open(0, spec, range(seed, seed + 1), None, wants_scene=False))
+    learner = new_learner(prepare(spec), range(seed, seed + 1))
     while learner.steps < step and not learner.ending:
         learner.advance(step - learner.steps)
     return learner.describe().arrays["values"]

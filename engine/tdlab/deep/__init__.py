@@ -1,0 +1,1 @@
+"""DQN, written once in torch. Nothing outside this package imports torch."""

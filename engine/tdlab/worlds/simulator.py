@@ -1,0 +1,168 @@
+"""Worlds that have no table of outcomes, and can only be stepped."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from tdlab.errors import SpecError, quote, suggest
+from tdlab.worlds.pictures import Dimension, SimulatedPicture
+
+# How many frames of an image the network sees at once.
+STACK = 4
+_UNBOUNDED_RANGE = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Simulator:
+    # Makes a Gymnasium environment, which renders if asked to, with no time limit of its own.
+    make: Callable[[bool], Any]
+    # (numbers,) or (channels, rows, columns).
+    shape: tuple[int, ...]
+    action_names: list[str]
+    picture: SimulatedPicture
+    # Whether the network reads each dimension scaled from −1 to 1 over its range.
+    standardised: bool = False
+    shortest_episode: int = 1
+    time_limit: int | None = None
+
+    @property
+    def state_names(self) -> list[str]:
+        """Its table of values has one row, for what the agent sees now."""
+        return ["now"]
+
+    def frames_kept(self, moves: int, time_limit: int) -> int:
+        """The frames that the latest `moves` refer to: one each, and one more each episode."""
+        return moves + math.ceil(moves / min(self.shortest_episode, time_limit)) + 2 * STACK
+
+
+def _from_registry(gym_id: str, renders: bool, **options: Any) -> Any:
+    import gymnasium  # Only these worlds should wait for it.
+
+    if renders:
+        options["render_mode"] = "rgb_array"
+    return gymnasium.make(gym_id, max_episode_steps=-1, disable_env_checker=True, **options)
+
+
+def _drawn(
+    gym_id: str, drawing: Any, actions: list[str], ranges: dict[str, tuple[float, float]], pace: int
+) -> Simulator:
+    dimensions = [Dimension(name=name, low=low, high=high) for name, (low, high) in ranges.items()]
+    picture = SimulatedPicture(drawing=drawing, dimensions=dimensions, pace=pace)
+    make = partial(_from_registry, gym_id)
+    return Simulator(make, (len(ranges),), actions, picture, standardised=True)
+
+
+def cart_pole() -> Simulator:
+    # Gymnasium gives the two speeds no bounds; these cover what a falling pole reaches.
+    ranges = {"position": (-2.4, 2.4), "speed": (-2, 2), "angle": (-0.21, 0.21), "spin": (-2, 2)}
+    return _drawn("CartPole-v1", "cart-pole", ["left", "right"], ranges, pace=50)
+
+
+def mountain_car() -> Simulator:
+    ranges = {"position": (-1.2, 0.6), "speed": (-0.07, 0.07)}
+    return _drawn("MountainCar-v0", "mountain-car", ["left", "coast", "right"], ranges, pace=30)
+
+
+def acrobot() -> Simulator:
+    ranges = dict.fromkeys(["cos θ₁", "sin θ₁", "cos θ₂", "sin θ₂"], (-1.0, 1.0))
+    ranges |= {"spin 1": (-6, 6), "spin 2": (-12, 12)}
+    return _drawn("Acrobot-v1", "acrobot", ["torque −1", "none", "torque +1"], ranges, pace=15)
+
+
+def catch() -> Simulator:
+    from tdlab.worlds.catch import SIDE, Catch
+
+    def make(renders: bool) -> Catch:
+        return Catch("rgb_array" if renders else None)
+
+    picture = SimulatedPicture(drawing="image", pace=Catch.metadata["render_fps"], has_frames=True)
+    actions = ["left", "stay", "right"]
+    return Simulator(make, (1, SIDE, SIDE), actions, picture, shortest_episode=SIDE - 1)
+
+
+def has_atari() -> bool:
+    return all(map(find_spec, ("ale_py", "cv2")))
+
+
+def atari(gym_id: str) -> Simulator:
+    """Prepared as by Mnih et al. (2015): every fourth frame, in grey, at 84×84."""
+    if not has_atari():
+        fix = 'Install tdlab with its "atari" extra: pip install ".[atari]".'
+        raise SpecError("env", f"{quote(gym_id)} needs the Atari emulator.", fix)
+    import ale_py
+    import gymnasium
+
+    ale_py.ALEInterface.setLoggerMode(ale_py.LoggerMode.Error)
+    games = [name for name in gymnasium.registry if name.startswith("ALE/")]
+    if gym_id not in games:
+        raise SpecError("env", f"There is no game {quote(gym_id)}.", suggest(gym_id, games))
+
+    def make(renders: bool) -> Any:
+        return gymnasium.wrappers.AtariPreprocessing(_from_registry(gym_id, renders, frameskip=1))
+
+    with make(False) as env:
+        actions = [name.lower() for name in env.unwrapped.get_action_meanings()]
+    picture = SimulatedPicture(drawing="image", pace=15, has_frames=True)
+    return Simulator(make, (1, 84, 84), actions, picture, shortest_episode=20)
+
+
+def own_simulator(source: Any) -> Simulator:
+    """Wrap an id, an environment or a function that makes one. Only the operator may name these."""
+    import gymnasium
+    from gymnasium import spaces
+
+    def bare(renders: bool) -> Any:
+        if isinstance(source, str):
+            return _from_registry(source, renders)
+        return copy.deepcopy(source) if isinstance(source, gymnasium.Env) else source()
+
+    try:
+        env = bare(False)
+    except Exception as error:
+        cause = f"{quote(source)} cannot be made: {type(error).__name__}: {error}"
+        raise SpecError("env", cause, "Check that gymnasium.make can make it.") from error
+    with env:
+        space, metadata = env.observation_space, env.metadata
+        if not isinstance(env.action_space, spaces.Discrete):
+            cause = f"Its actions are {env.action_space}, and DQN needs a Discrete space."
+            raise SpecError("env", cause, "Wrap it so that its actions are discrete.")
+        actions = [str(env.action_space.start + action) for action in range(env.action_space.n)]
+    can_render = "rgb_array" in metadata.get("render_modes", ())
+    is_image = (
+        isinstance(space, spaces.Box) and space.dtype == np.uint8 and len(space.shape) in (2, 3)
+    )
+    if not (is_image or space.is_np_flattenable):
+        cause = f"Its observations are {space}, which has no fixed size."
+        raise SpecError("env", cause, "Wrap it so that they are numbers or an image.")
+
+    def make(renders: bool) -> Any:
+        env = bare(renders and can_render)
+        return env if is_image else gymnasium.wrappers.FlattenObservation(env)
+
+    if is_image:
+        shape, dimensions = (*(space.shape[2:] or (1,)), *space.shape[:2]), []
+    else:
+        flat: Any = spaces.flatten_space(space)
+        shape, dimensions = (
+            flat.shape,
+            list(map(_dimension, range(flat.shape[0]), flat.low, flat.high)),
+        )
+    pace = metadata.get("render_fps") or 30
+    picture = SimulatedPicture(
+        drawing="image", dimensions=dimensions, pace=pace, has_frames=is_image
+    )
+    registered = gymnasium.spec(source.split(":")[-1]) if isinstance(source, str) else env.spec
+    limit = registered.max_episode_steps if registered else None
+    return Simulator(make, shape, actions, picture, time_limit=limit)
+
+
+def _dimension(index: int, low: float, high: float) -> Dimension:
+    if not 0 < float(high) - float(low) < 1e6:
+        low, high = -_UNBOUNDED_RANGE, _UNBOUNDED_RANGE
+    return Dimension(name=f"observation {index}", low=float(low), high=float(high))

@@ -1,0 +1,57 @@
+import { useEffect, useState } from "preact/hooks";
+import { call, sleep } from "../api/client";
+import type { Film, Shot } from "../api/generated";
+import { isOver, isRacing, type View } from "../state/view";
+
+export interface Playing {
+  index: number;
+  shot: Shot;
+  previous: Shot;
+}
+
+const REST_MILLISECONDS = 500;
+// A poor policy wanders for ever, and by then there is a better one to see.
+const LONGEST_WHILE_TRAINING = 8;
+
+/**
+ * Plays greedy episodes of the latest network, one after another, at `pace` steps a second.
+ * It is null while the run's own moves are slow enough to watch.
+ */
+export function useFilm(view: View, run: string, pace: number): Playing | null {
+  const [playing, setPlaying] = useState<Playing | null>(null);
+  const training = isRacing(view);
+  const isWanted = Boolean(view.network) && (training || isOver(view.status));
+  useEffect(() => {
+    if (!isWanted) return;
+    let isShown = true;
+    let index = 0;
+    const next = (luck: number) =>
+      call<Film>("GET", `runs/${run}/film?luck=${luck}`).catch(() => null);
+    (async () => {
+      for (let luck = 0; isShown; luck++) {
+        const shots = (await next(luck))?.shots ?? [];
+        const count = Math.min(
+          shots.length,
+          training ? LONGEST_WHILE_TRAINING * pace : shots.length,
+        );
+        const began = performance.now();
+        for (let at = 0, shown = -1; isShown && at < count; ) {
+          if (at !== shown) {
+            const [shot, previous] = [shots[at], shots[Math.max(0, at - 1)]] as [Shot, Shot];
+            setPlaying({ index: index++, shot, previous });
+          }
+          // A hidden tab gets no animation frames, so it asks for no more films.
+          await new Promise(requestAnimationFrame);
+          shown = at;
+          at = Math.floor(((performance.now() - began) / 1000) * pace);
+        }
+        await sleep(shots.length ? REST_MILLISECONDS : 4 * REST_MILLISECONDS);
+      }
+    })();
+    return () => {
+      isShown = false;
+      setPlaying(null);
+    };
+  }, [run, isWanted, training, pace]);
+  return isWanted ? playing : null;
+}

@@ -1,0 +1,72 @@
+"""What only DQN's runs have: weights, a film of the policy, and a map of the values."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+from pydantic import Field
+from safetensors.numpy import save
+
+from tdlab import limits
+from tdlab.arrays import Arrays
+from tdlab.live.messages import Film, ValueMap
+from tdlab.spec.base import Model
+from tdlab_server.refusals import Conflict
+from tdlab_server.routes.common import NamedRun, api_router
+from tdlab_server.runs.results import moment_of
+from tdlab_server.runs.run import Run
+
+router = api_router("networks")
+
+
+class WeightOptions(Model):
+    seed: int | None = Field(None, description="One of the run's seeds. Left out: the first.")
+
+
+class FilmOptions(Model):
+    luck: int = Field(0, ge=0, le=limits.FIRST_SEED, description="Seeds the filmed episode.")
+
+
+class MapOptions(Model):
+    x: int = Field(0, ge=0, description="The dimension of the observation that runs across.")
+    y: int = Field(1, ge=0, description="The one that runs upwards.")
+
+
+def _check_has_network(run: Run) -> None:
+    if not run.is_deep:
+        raise Conflict("id", "This run keeps a table, and has no network.", "Ask for its values.")
+
+
+async def _networks(run: Run) -> dict[str, Arrays]:
+    _check_has_network(run)
+    moment = await moment_of(run, run.live.seeds.start)
+    return {role: weights for role in ("online", "target") if (weights := moment.weights(role))}
+
+
+@router.get("/runs/{id}/weights.safetensors", response_class=Response)
+async def get_weights(run: NamedRun, options: Annotated[WeightOptions, Query()]) -> Response:
+    """One seed's online network, as the state dict of a `torch.nn.Sequential`."""
+    _check_has_network(run)
+    first = run.live.seeds.start
+    seed = first if options.seed is None else options.seed
+    weights = (await moment_of(run, seed)).weights("online" if seed == first else "all")
+    return Response(
+        save({name: by_seed[seed - first].copy() for name, by_seed in weights.items()}),
+        media_type="application/octet-stream",
+        headers={
+            "Content-Disposition": f'attachment; filename="tdlab-{run.id}-{seed}.safetensors"'
+        },
+    )
+
+
+@router.get("/runs/{id}/film", response_model=Film)
+async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> Response:
+    """Play one greedy episode with the first seed's network. The run is not affected."""
+    film = await run.pool.call("film", run.spec, await _networks(run), options.luck)
+    return Response(film, media_type="application/json")
+
+
+@router.get("/runs/{id}/map", response_model=ValueMap)
+async def get_map(run: NamedRun, options: Annotated[MapOptions, Query()]) -> Response:
+    """The first seed's values and policy over two dimensions, with the others mid-range."""
+    found = await run.pool.call("value_map", run.spec, await _networks(run), options.x, options.y)
+    return Response(found, media_type="application/json")
