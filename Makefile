@@ -32,6 +32,7 @@ generate: $(INSTALLED_DEV)
 	$(BIN)/python scripts/generate.py
 
 bench: $(INSTALLED_DEV) $(BUNDLE)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --group peers
 	$(BIN)/python scripts/browser.py
 	$(BIN)/python -m benchmarks $(ARGS)
 

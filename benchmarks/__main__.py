@@ -2,11 +2,19 @@
 
 import sys
 
+from benchmarks.dqn import dqn_learning, dqn_speed
 from benchmarks.engine import learning, solving
 from benchmarks.page import page
 from benchmarks.serving import serving
 
-GROUPS = {"learning": learning, "solving": solving, "serving": serving, "page": page}
+GROUPS = {
+    "learning": learning,
+    "solving": solving,
+    "serving": serving,
+    "page": page,
+    "dqn": dqn_speed,
+    "dqn-learning": dqn_learning,
+}
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ class Row(NamedTuple):
             if self.at_most
             else ""
         )
-        number = f"{self.measured:,.0f}" if self.measured >= 20 else f"{self.measured:.1f}"
+        number = f"{self.measured:,.0f}" if abs(self.measured) >= 100 else f"{self.measured:.3g}"
         return f"| {self.what} | {number}{self.unit} | {bound}{' MISSED' * self.missed} |"
 
 

@@ -184,7 +184,8 @@ class Store:
 
     def _update(self, run: RunRecord) -> None:
         sql = "UPDATE runs SET name = ?2, spec = ?3, status = ?4, message = ?5, speed = ?6"
-        values = run.name, run.spec, run.status, run.message, run.speed
+        sql += ", device = ?7"
+        values = run.name, run.spec, run.status, run.message, run.speed, run.device
         self._execute(run.id, f"{sql} WHERE id = ?1", *values)
 
     @_queued

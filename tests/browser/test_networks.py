@@ -58,7 +58,7 @@ def test_a_finite_world_shows_the_buffer_and_both_networks(server, open_page):
     page, _ = watch(open_page, server, dqn("maze-4x3"), steps=290)
     q_layer = picture_of(page)
     press(page, "Replay")
-    expect(page.locator(".sampled")).to_have_count(64)
+    expect(page.locator(".sampled")).to_have_count(128)
     assert picture_of(page) != q_layer
     press(page, "Target")
     online, target = (c.evaluate("c => c.toDataURL()") for c in page.locator(".pair canvas").all())

@@ -13,7 +13,14 @@ WORLDS = ["maze-4x3", "CartPole-v1", "Acrobot-v1", "catch"]
 
 
 def short(env, **fields):
-    usual = {"steps": 150, "warmup_steps": 10, "buffer_size": 60, "batch_size": 8, "hidden": [16]}
+    usual = {
+        "train_every": 1,
+        "steps": 150,
+        "warmup_steps": 10,
+        "buffer_size": 60,
+        "batch_size": 8,
+        "hidden": [16],
+    }
     return spec(env, "dqn", **usual | {"target_interval": 7, "max_episode_steps": 20} | fields)
 
 
@@ -88,6 +95,14 @@ def test_exploration_follows_its_schedule():
         assert_close(
             np.bincount(forced, minlength=5) / 2000, [1 - epsilon, *[epsilon / 4] * 4], 0.04
         )
+
+
+def test_held_draws_last_their_steps():
+    learner, forced = learner_for(short("maze-4x3", epsilon=0.5, hold_steps=4, seeds=50)), []
+    for _ in range(12):
+        learner.advance(1)
+        forced.append(learner.trainer.actor.forced[:, 0].tolist())
+    assert [forced.index(actions) for actions in forced] == [0] * 4 + [4] * 4 + [8] * 4
 
 
 def test_exported_weights_take_raw_observations():

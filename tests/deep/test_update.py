@@ -114,7 +114,16 @@ def test_each_switch_matches_plain_torch(switches, device):
     env = maze(rows=["SG", ".P"], rewards={"G": 4, "P": -3})
     sizes = {"hidden": [8, 6], "batch_size": 5, "buffer_size": 9, "warmup_steps": 2}
     agent = (
-        sizes | {"alpha": ALPHA, "epsilon": 1, "target_interval": 3, "device": device} | switches
+        sizes
+        | {
+            "alpha": ALPHA,
+            "epsilon": 1,
+            "target_interval": 3,
+            "double": False,
+            "train_every": 1,
+            "device": device,
+        }
+        | switches
     )
     moves = follow_along(spec(env, "dqn", **agent, max_episode_steps=2), steps=30)
     assert {tuple(move[-2:]) for move in moves} == {(0, 0), (1, 0), (0, 1)}

@@ -59,7 +59,9 @@ def test_messages_and_films_have_the_published_shape(server, env):
 
 
 def test_a_frame_explains_a_sampled_move(server):
-    path = server.start(dqn("maze-4x3", gamma=0.9, target_interval=70), speed=0)
+    path = server.start(
+        dqn("maze-4x3", gamma=0.9, target_interval=70, double=False, train_every=1), speed=0
+    )
     server.control(path, "step", count=100)
     before = server.get(f"{path}/values")["q"]
     assert server.control(path, "step")["steps"] == 101
@@ -132,6 +134,8 @@ def test_the_operators_environment_and_a_crash_and_a_restart(tmp_path):
             "Its worker process died (exit code 9).",
         )
         assert eventually(lambda: server.control(halted, "step")["steps"]) == 101
+    with Server(tmp_path) as server:
+        assert "--gym" in server.http.post(f"{halted}/control", json={"action": "play"}).text
     with Server(tmp_path, *flags) as server:
         server.control(halted, "play")
         assert server.get(halted, wait=100)["status"] == "finished"

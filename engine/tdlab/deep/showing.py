@@ -59,7 +59,7 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
 
 @torch.inference_mode()
 def value_map(problem: AnyProblem, weights: dict[str, Arrays], x: int, y: int) -> dict[str, Any]:
-    """Evaluate over two dimensions, with the others mid-range, as a `messages.ValueMap`."""
+    """Evaluate over two dimensions, with the others at rest, as a `messages.ValueMap`."""
     dimensions = problem.world.picture.dimensions if isinstance(problem, SimulatedProblem) else []
     if not dimensions:
         cause = "This world's observations are not a list of numbers."
@@ -69,10 +69,10 @@ def value_map(problem: AnyProblem, weights: dict[str, Arrays], x: int, y: int) -
             cause = f"An observation has no dimension {chosen}."
             raise SpecError(field, cause, f"Use a number from 0 to {len(dimensions) - 1}.")
     low, high = np.array([(each.low, each.high) for each in dimensions]).T
-    shares = np.full((MAP_SIDE, MAP_SIDE, len(dimensions)), 0.5)
-    centres = (np.arange(MAP_SIDE) + 0.5) / MAP_SIDE
-    shares[..., y], shares[..., x] = centres[::-1, None], centres
-    inputs = torch.tensor(low + shares * (high - low), dtype=torch.float32).flatten(0, 1)[None]
+    points = np.tile([each.rest for each in dimensions], (MAP_SIDE, MAP_SIDE, 1))
+    centres = low + (np.arange(MAP_SIDE)[:, None] + 0.5) / MAP_SIDE * (high - low)
+    points[..., y], points[..., x] = centres[::-1, y, None], centres[:, x]
+    inputs = torch.tensor(points, dtype=torch.float32).flatten(0, 1)[None]
     surfaces: dict[str, Any] = {"side": MAP_SIDE, "target": None}
     for role, arrays in weights.items():
         v, action = imported(layers_of(problem), arrays)(inputs)[0].max(dim=0)

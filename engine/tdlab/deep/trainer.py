@@ -91,7 +91,12 @@ class Trainer:
 
     def exploration(self, steps: range) -> Tensor:
         """By step and seed: the draw that is compared with ε, and the draw of a random action."""
-        return self.actor.noise.uniform(EXPLORING, steps, 2)
+        hold = self.agent.hold_steps
+        spans = range(steps[0] // hold, steps[-1] // hold + 1)
+        draws = self.actor.noise.uniform(EXPLORING, spans, 2)
+        return draws[
+            torch.arange(steps.start, steps.stop, device=draws.device) // hold - spans.start
+        ]
 
     def _forced_actions(self, steps: range, epsilon: Tensor) -> Tensor:
         draws = self.exploration(steps)

@@ -30,6 +30,7 @@ class Agent(Model):
         """Return the rule, and the rule with slots for the numbers of the latest update.
 
         Both are TeX with three macros: `\\updated{}` and `\\source{}` colour a term like its cell
-        in the world, and `\\slot{name}` stands for a number.
+        in the world, and `\\slot{name}` stands for a number. A narrow page breaks the line
+        wherever TeX could, so braces go round what must stay together.
         """
         raise NotImplementedError

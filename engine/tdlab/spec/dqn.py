@@ -48,6 +48,14 @@ class Dqn(Agent):
         slider=(0, 1, 0.01),
         default_factory=lambda: 0.1,
     )
+    hold_steps: int = _count(
+        "hold draws",
+        "How many steps each draw against ε, and its random action, lasts. Above 1 it explores "
+        "in straight runs, which finds distant goals.",
+        1,
+        10_000,
+        1,
+    )
     replay: bool = _switch(
         "replay",
         "Learn from a random minibatch of remembered moves. Off, each move is learned from once, "
@@ -153,6 +161,6 @@ class Dqn(Agent):
         numbers = rf"{target} - \updated{{\slot{{old_term}}}}"
         change = r"Q\!: \updated{\slot{old}} \to \slot{new}"
         return (
-            rf"{rule},\quad {goal}",
-            rf"\slot{{delta}}\;\slot{{delta_sign}}\;{numbers},\quad {change}",
+            rf"{{{rule},}}\quad\allowbreak {{{goal}}}",
+            rf"{{\slot{{delta}}\;\slot{{delta_sign}}\;{numbers},}}\quad\allowbreak {{{change}}}",
         )

@@ -45,7 +45,7 @@ class Tabular(Agent):
     )
 
     def formulas(self) -> tuple[str, str]:
-        return self.equation, self.worked
+        return f"{{{self.equation}}}", f"{{{self.worked}}}"
 
 
 class Prediction(Tabular):

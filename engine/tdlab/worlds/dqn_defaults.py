@@ -18,17 +18,26 @@ class Ramp(NamedTuple):
         return f"{self.start:g} to {self.end:g} over {max(1, round(steps * self.share))} steps"
 
 
-_USUAL = {"alpha": Ramp(1e-3, 0), "epsilon": Ramp(1, 0.05, 0.2)}
+# With plain DQN's overestimates, about one CartPole seed in ten ends on a poor policy, and
+# values on a grid at γ = 1 can run away.
+_USUAL = {"alpha": Ramp(1e-3, 0), "epsilon": Ramp(1, 0.05, 0.2), "double": True}
 
 OTHER = Defaults(steps=200_000, dqn=_USUAL | {"hidden": [128, 128], "target_interval": 500})
 CART_POLE = Defaults(steps=50_000, time_limit=500, dqn=_USUAL)
-MOUNTAIN_CAR = Defaults(steps=100_000, time_limit=200, dqn=_USUAL)
-ACROBOT = Defaults(steps=60_000, time_limit=500, dqn=_USUAL)
+# Actions that change at random every step never rock the car out of its valley.
+MOUNTAIN_CAR = Defaults(
+    steps=80_000, time_limit=200, dqn=_USUAL | {"hold_steps": 20, "epsilon": Ramp(1, 0.05, 0.5)}
+)
+ACROBOT = Defaults(
+    steps=100_000,
+    time_limit=500,
+    dqn=_USUAL | {"target_interval": 100, "epsilon": Ramp(1, 0.1, 0.12)},
+)
 CATCH = Defaults(
     gamma=0.95,
-    steps=20_000,
+    steps=15_000,
     time_limit=100,
-    dqn=_USUAL | {"hidden": [64], "batch_size": 32, "buffer_size": 10_000},
+    dqn=_USUAL | {"hidden": [64], "batch_size": 32, "buffer_size": 10_000, "double": False},
 )
 ATARI = Defaults(
     steps=1_000_000,
@@ -51,6 +60,8 @@ ATARI = Defaults(
 def for_finite_world(world: World, tabular: Defaults) -> Defaults:
     """The same problem as for tables, with a budget that grows with the number of states."""
     states = int(world.occupiable.sum())
-    steps = min(max(20_000, 1000 * states), 300_000)
-    dqn = _USUAL | {"epsilon": Ramp(1, 0.1, 0.5), "target_interval": 100}
-    return replace(tabular, episodes=None, steps=steps, dqn=dqn)
+    steps = min(max(100_000, 2000 * states), 500_000)
+    # The far corners of a grid are seldom seen, so it explores more and remembers longer.
+    exploring = {"epsilon": Ramp(1, 0.3, 0.4), "buffer_size": 100_000}
+    sizes = {"hidden": [64], "batch_size": 128, "train_every": 2, "target_interval": 100}
+    return replace(tabular, episodes=None, steps=steps, dqn=_USUAL | exploring | sizes)

@@ -44,6 +44,8 @@ class Dimension(Shape):
     name: str
     low: float
     high: float
+    rest: float
+    """Where it is held while a map varies two others."""
 
 
 class SimulatedPicture(Shape):

@@ -52,7 +52,11 @@ def _from_registry(gym_id: str, renders: bool, **options: Any) -> Any:
 def _drawn(
     gym_id: str, drawing: Any, actions: list[str], ranges: dict[str, tuple[float, float]], pace: int
 ) -> Simulator:
-    dimensions = [Dimension(name=name, low=low, high=high) for name, (low, high) in ranges.items()]
+    # At rest everything is 0, and so a cosine is 1.
+    dimensions = [
+        Dimension(name=name, low=low, high=high, rest=float(name.startswith("cos")))
+        for name, (low, high) in ranges.items()
+    ]
     picture = SimulatedPicture(drawing=drawing, dimensions=dimensions, pace=pace)
     make = partial(_from_registry, gym_id)
     return Simulator(make, (len(ranges),), actions, picture, standardised=True)
@@ -165,4 +169,5 @@ def own_simulator(source: Any) -> Simulator:
 def _dimension(index: int, low: float, high: float) -> Dimension:
     if not 0 < float(high) - float(low) < 1e6:
         low, high = -_UNBOUNDED_RANGE, _UNBOUNDED_RANGE
-    return Dimension(name=f"observation {index}", low=float(low), high=float(high))
+    rest = float(np.clip(0, low, high))
+    return Dimension(name=f"observation {index}", low=float(low), high=float(high), rest=rest)

@@ -279,6 +279,10 @@ export interface Dimension {
   name: string;
   low: number;
   high: number;
+  /**
+   * Where it is held while a map varies two others.
+   */
+  rest: number;
 }
 export interface Method {
   title: string;

@@ -11,7 +11,7 @@ export interface Playing {
 
 const REST_MILLISECONDS = 500;
 // A poor policy wanders for ever, and by then there is a better one to see.
-const LONGEST_WHILE_TRAINING = 8;
+const LONGEST_WHILE_TRAINING_SECONDS = 5;
 
 /**
  * Plays greedy episodes of the latest network, one after another, at `pace` steps a second.
@@ -32,7 +32,7 @@ export function useFilm(view: View, run: string, pace: number): Playing | null {
         const shots = (await next(luck))?.shots ?? [];
         const count = Math.min(
           shots.length,
-          training ? LONGEST_WHILE_TRAINING * pace : shots.length,
+          training ? LONGEST_WHILE_TRAINING_SECONDS * pace : shots.length,
         );
         const began = performance.now();
         for (let at = 0, shown = -1; isShown && at < count; ) {

@@ -22,7 +22,7 @@ interface Props {
 
 /** One state's action values. */
 export function Bars({ title, otherLabel, bars, low, high, origin }: Props) {
-  const decimals = decimalsFor(Math.max(-low, high)) + 1;
+  const decimals = Math.min(3, decimalsFor(Math.max(-low, high)) + 1);
   const share = (value: number) => 100 * Math.max(0, Math.min(1, (value - low) / (high - low)));
   const text = (value: number | null) => (value === null ? "–" : fixed(value, decimals));
   return (

@@ -33,7 +33,8 @@ function sourceAction({ values, network }: View, update: Update): number | null 
 
 export function marksOf(view: View): Marks | null {
   const { update } = view.latest;
-  if (update?.step !== view.step || isRacing(view)) return null;
+  // A network may train only every few steps, and its last minibatch stays on show.
+  if (!update || (update.step !== view.step && !view.network) || isRacing(view)) return null;
   const byAction = hasActionValues(view);
   const action = byAction ? sourceAction(view, update) : null;
   const terms = termsOf(update, view.scene.gamma);

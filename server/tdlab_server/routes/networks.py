@@ -67,6 +67,6 @@ async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> R
 
 @router.get("/runs/{id}/map", response_model=ValueMap)
 async def get_map(run: NamedRun, options: Annotated[MapOptions, Query()]) -> Response:
-    """The first seed's values and policy over two dimensions, with the others mid-range."""
+    """The first seed's values and policy over two dimensions, with the others at rest."""
     found = await run.pool.call("value_map", run.spec, await _networks(run), options.x, options.y)
     return Response(found, media_type="application/json")

@@ -148,12 +148,18 @@ class Run:
                 raise Conflict("action", cause, "Use play to finish the other seeds.")
             if not isinstance(command, Pause):
                 self.check_replayable()
+                await self._check_device()
             applied = self.play(command) if isinstance(command, Play) else self._halt(command)
         # Outside the lock, so that a pause can cut a long step short.
         await applied
         if self._ending:
             await self._ending
         return None
+
+    async def _check_device(self) -> None:
+        """A stored network may have lost its GPU or its environment. That must not fail it."""
+        if self.is_deep and not self.live.active:
+            self._change(device=await self.pool.call("device_of", self.spec))
 
     def _refuse_unless_harmless(self, command: Command) -> None:
         if isinstance(command, Play | Step):
