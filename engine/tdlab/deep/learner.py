@@ -26,6 +26,7 @@ _SLICE_SECONDS = 0.025
 # Bounds the random numbers and terms that one block holds.
 _BLOCK_SAMPLES = 2**20
 _BLOCK_STEPS = 256
+_MANY_WEIGHTS = 1_000_000
 
 
 @contextmanager
@@ -55,7 +56,7 @@ class DqnLearner:
         self._ledger = Ledger(spec.seed_range, spec.gamma, trainer.agent.clip_rewards, episodes)
         self._problem = problem
         self._block = max(1, min(_BLOCK_STEPS, _BLOCK_SAMPLES // trainer.picks.numel()))
-        self._is_small = not trainer.actor.online.layers[0].stride
+        self._is_small = len(trainer.actor.online.flat) < _MANY_WEIGHTS
         self.slice_steps, self.is_racing = 1, False
 
     @property

@@ -18,12 +18,13 @@ class Ramp(NamedTuple):
         return f"{self.start:g} to {self.end:g} over {max(1, round(steps * self.share))} steps"
 
 
-# With plain DQN's overestimates, about one CartPole seed in ten ends on a poor policy, and
-# values on a grid at γ = 1 can run away.
+# Without Double DQN, overestimates on a grid at γ = 1 can run away.
 _USUAL = {"alpha": Ramp(1e-3, 0), "epsilon": Ramp(1, 0.05, 0.2), "double": True}
 
 OTHER = Defaults(steps=200_000, dqn=_USUAL | {"hidden": [128, 128], "target_interval": 500})
-CART_POLE = Defaults(steps=50_000, time_limit=500, dqn=_USUAL)
+CART_POLE = Defaults(
+    steps=100_000, time_limit=500, dqn=_USUAL | {"train_every": 2, "buffer_size": 100_000}
+)
 # Actions that change at random every step never rock the car out of its valley.
 MOUNTAIN_CAR = Defaults(
     steps=80_000, time_limit=200, dqn=_USUAL | {"hold_steps": 20, "epsilon": Ramp(1, 0.05, 0.5)}

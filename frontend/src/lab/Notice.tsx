@@ -12,7 +12,12 @@ export function RunStatus({ session: { follower } }: { session: Session }) {
   const hasNetwork = useComputed(() => Boolean(follower.view.value?.network)).value;
   return (
     <>
-      {hasNetwork && <span class="device muted">on {follower.run.value?.device}</span>}
+      {hasNetwork && (
+        <span class="device muted">
+          <span class="roomy">on </span>
+          {follower.run.value?.device}
+        </span>
+      )}
       <span class="status" data-status={status} role="status">
         {status}
       </span>
