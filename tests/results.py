@@ -1,11 +1,29 @@
 """Compares what a server holds with what `tdlab.run` gives."""
 
 import io
+import json
 
 import numpy as np
+from pydantic import TypeAdapter
 
 import tdlab
+from tdlab.live.messages import Part, ServerMessage
 from tests.helpers import assert_close
+
+ALL_PARTS = "parts=" + ",".join(Part.__args__)
+
+
+def checked_messages(server, path, speed):
+    """Play a paused run to its end. Each message must be exactly of the published shape."""
+    with server.stream(path, ALL_PARTS) as viewer:
+        texts = [viewer.recv()]
+        server.control(path, "play", speed=speed)
+        texts += list(viewer)
+    shape = TypeAdapter(ServerMessage)
+    for text in texts:
+        parsed = shape.validate_json(text, strict=True)
+        assert json.loads(shape.dump_json(parsed, exclude_unset=True)) == json.loads(text)
+    return [json.loads(text) for text in texts]
 
 
 def _number(text):

@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 import torch
 from click.testing import CliRunner
-from pydantic import TypeAdapter
 from safetensors.torch import load, load_file
 
 import tdlab
 from scripts.policies import sequential
 from scripts.server import Server, eventually
-from tdlab.live.messages import Film, Part, ServerMessage, ValueMap
+from tdlab.live.messages import Film, ValueMap
 from tdlab_server.cli import main
 from tests.helpers import assert_close, spec
-from tests.results import assert_same_results
+from tests.results import ALL_PARTS, assert_same_results, checked_messages
 
 
 def dqn(env="CartPole-v1", **fields):
@@ -44,15 +43,9 @@ def test_a_run_equals_the_same_spec_in_python(server, env):
 
 @pytest.mark.parametrize("env", ["Taxi-v4", "Acrobot-v1", "catch"])
 def test_messages_and_films_have_the_published_shape(server, env):
-    path, shape = server.start(dqn(env, steps=200), speed=0), TypeAdapter(ServerMessage)
-    with server.stream(path, "parts=" + ",".join(Part.__args__)) as viewer:
-        texts = [viewer.recv()]
-        server.control(path, "play", speed=500)
-        texts += list(viewer)
-    for text in texts:
-        parsed = shape.validate_json(text, strict=True)
-        assert json.loads(shape.dump_json(parsed, exclude_unset=True)) == json.loads(text)
-    last = json.loads(texts[-2])
+    path = server.start(dqn(env, steps=200), speed=0)
+    messages = checked_messages(server, path, speed=500)
+    last = messages[-2]
     assert (last["network"]["filled"], last["latest"]["update"]["step"]) == (200, 200)
     film = Film.model_validate_json(server.http.get(f"{path}/film").text, strict=True)
     assert all(shot.action == np.argmax(shot.q) for shot in film.shots)
@@ -100,7 +93,7 @@ def test_a_diverging_run_ends_with_its_history(server):
     path = server.start(request)
     run = server.get(path, wait=100)
     assert (run["status"], run["steps"]) == ("diverged", tdlab.run(request).steps)
-    with server.stream(path, "parts=" + ",".join(Part.__args__)) as viewer:
+    with server.stream(path, ALL_PARTS) as viewer:
         assert len(json.loads(viewer.recv(), parse_constant=pytest.fail)["returns"]) > 3
 
 

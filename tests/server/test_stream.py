@@ -9,10 +9,9 @@ from websockets.exceptions import ConnectionClosed
 import tdlab
 from scripts.grids import scattered_grid
 from scripts.server import eventually
-from tdlab.live.messages import Part, ServerMessage
+from tdlab.live.messages import ServerMessage
 from tests.helpers import assert_close, maze, spec
-
-ALL_PARTS = "parts=" + ",".join(Part.__args__)
+from tests.results import ALL_PARTS, checked_messages
 
 
 def receive(viewer):
@@ -65,16 +64,11 @@ def test_a_client_that_comes_back_gets_only_what_it_missed(server):
     ],
 )
 def test_messages_have_the_published_shape(server, request_):
-    path, shape = server.start(request_, speed=0), TypeAdapter(ServerMessage)
-    with server.stream(path, ALL_PARTS) as viewer:
-        texts = [viewer.recv()]
-        server.control(path, "play", speed=5000)
-        texts += list(viewer)
-    for text in texts:
-        parsed = shape.validate_json(text, strict=True)
-        assert json.loads(shape.dump_json(parsed, exclude_unset=True)) == json.loads(text)
-    assert ["scene" in json.loads(text) for text in texts[:2]] == [True, False]
-    assert server.get("/api/stream-schema") == shape.json_schema(mode="serialization")
+    messages = checked_messages(server, server.start(request_, speed=0), speed=5000)
+    assert ["scene" in message for message in messages[:2]] == [True, False]
+    assert server.get("/api/stream-schema") == TypeAdapter(ServerMessage).json_schema(
+        mode="serialization"
+    )
 
 
 def test_a_frame_explains_its_update(server):

@@ -119,7 +119,7 @@ export class Session {
     const start = ++this.starts;
     this.isStarting.value = true;
     let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request).finally(() => {
-      this.isStarting.value = start !== this.starts;
+      if (start === this.starts) this.isStarting.value = false;
     });
     if (step) run = await call("POST", `runs/${run.id}/control`, { action: "step", count: step });
     if (start !== this.starts) {

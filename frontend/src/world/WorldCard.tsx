@@ -1,36 +1,19 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
-import { compact, signed, whole } from "../format";
+import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
 import { useFilm } from "../network/useFilm";
-import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { type Size, useSize } from "../useSize";
 import { ChainView } from "./ChainView";
-import { colourer } from "./colours";
 import { GridView } from "./GridView";
 import { LayerPicker } from "./LayerPicker";
+import { Legend } from "./Legend";
 import { hasActionValues, type Layer, type LayerName, layerOf, layersOf } from "./layers";
 import { FilmedMove } from "./moving";
 import { readout } from "./readout";
+import { SideBySide } from "./SideBySide";
 import { TaxiView } from "./TaxiView";
-
-function Legend({ layer: { scale } }: { layer: Layer }) {
-  const { palette } = scale;
-  // Estimates can take a sign that no true value has, so both signs are always explained.
-  const high = Math.max(-scale.low, scale.high);
-  const low = palette === "count" ? scale.low : -high;
-  const colour = colourer(scale, dark.value);
-  const at = (share: number) => (palette === "count" ? high ** share : low + share * (high - low));
-  const stops = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((stop) => colour(at(stop / 8)).css);
-  return (
-    <span class="legend">
-      {compact(low)}
-      <i style={{ background: `linear-gradient(to right, ${stops})` }} />
-      {low < 0 ? signed(compact(high)) : compact(high)}
-    </span>
-  );
-}
 
 /** On a phone the card has no height of its own, so the world asks for the height that suits it. */
 function phoneHeight(view: View): string {
@@ -43,7 +26,6 @@ function phoneHeight(view: View): string {
 }
 
 const FILM_PACE = 4;
-const CAPTION = 26;
 
 interface Props {
   view: View;
@@ -78,29 +60,10 @@ export function WorldCard({ view, run, showTdErrors }: Props) {
     if (picture.kind === "taxi") return <TaxiView {...props} picture={picture} />;
     return picture.kind === "chain" && <ChainView {...props} picture={picture} />;
   };
-  const aspect = picture.kind === "grid" ? picture.rows.length / (picture.rows[0]?.length ?? 1) : 1;
-  const isWide = aspect < 0.55;
-  const half = isWide
-    ? { width: room.width, height: room.height / 2 - CAPTION }
-    : {
-        width: room.width / 2 - 4,
-        height: Math.min(room.height - CAPTION, (room.width / 2) * aspect + 12),
-      };
-  const pair = () => (
-    <div class={isWide ? "pair stacked" : "pair"}>
-      {Object.entries({
-        online: { ...layerOf("V", view, truth), only: "updated" as const },
-        target: layer,
-      }).map(([role, shown]) => (
-        <figure key={role}>
-          <figcaption>{role}</figcaption>
-          <div class="room" style={{ width: `${half.width}px`, height: `${half.height}px` }}>
-            {world(shown, half, true)}
-          </div>
-        </figure>
-      ))}
-    </div>
-  );
+  const both = () => ({
+    online: { ...layerOf("V", view, truth), only: "updated" as const },
+    target: layer,
+  });
   return (
     <section class="card world" aria-label="World">
       <div class="heading">
@@ -109,7 +72,17 @@ export function WorldCard({ view, run, showTdErrors }: Props) {
       </div>
       <div class="room" ref={ref} style={{ "--phone-height": phoneHeight(view) }}>
         <FilmedMove.Provider value={filmed}>
-          {room.width > 0 && (name === "Target" ? pair() : world(layer, room))}
+          {room.width > 0 &&
+            (name === "Target" ? (
+              <SideBySide
+                layers={both()}
+                picture={picture}
+                room={room}
+                draw={(shown, size) => world(shown, size, true)}
+              />
+            ) : (
+              world(layer, room)
+            ))}
         </FilmedMove.Provider>
       </div>
       {view.network && <BufferBar network={view.network} />}

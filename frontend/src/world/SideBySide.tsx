@@ -1,0 +1,36 @@
+import type { ComponentChildren } from "preact";
+import type { Scene } from "../api/generated";
+import type { Size } from "../useSize";
+import type { Layer } from "./layers";
+
+const CAPTION = 26;
+
+interface Props {
+  /** By caption. */
+  layers: Record<string, Layer>;
+  picture: Scene["picture"];
+  room: Size;
+  draw(layer: Layer, room: Size): ComponentChildren;
+}
+
+/** One world twice. A wide one goes above its twin rather than beside it. */
+export function SideBySide({ layers, picture, room, draw }: Props) {
+  const aspect = picture.kind === "grid" ? picture.rows.length / (picture.rows[0]?.length ?? 1) : 1;
+  const isWide = aspect < 0.55;
+  const width = isWide ? room.width : room.width / 2 - 4;
+  const height = isWide
+    ? room.height / 2 - CAPTION
+    : Math.min(room.height - CAPTION, width * aspect + 14);
+  return (
+    <div class={isWide ? "pair stacked" : "pair"}>
+      {Object.entries(layers).map(([caption, layer]) => (
+        <figure key={caption}>
+          <figcaption>{caption}</figcaption>
+          <div class="room" style={{ width: `${width}px`, height: `${height}px` }}>
+            {draw(layer, { width, height })}
+          </div>
+        </figure>
+      ))}
+    </div>
+  );
+}
