@@ -81,12 +81,14 @@ def _tabular_defaults(
     }
 
 
-def _dqn_defaults(defaults: usual.Defaults, steps: int | None) -> dict[str, Any]:
+def _dqn_defaults(
+    defaults: usual.Defaults, steps: int | None, episodes: int | None
+) -> dict[str, Any]:
     """With a budget in episodes the length is unknown, so the step size does not decay."""
     agent: dict[str, Any] = {"warmup_steps": Dqn(algorithm="dqn").warmup_steps, **defaults.dqn}
-    if steps:
-        agent["warmup_steps"] = min(agent["warmup_steps"], steps // 2)
-    elif isinstance(agent["alpha"], Ramp):
+    # An episode is a step at least, so even a short run gets past this warm-up.
+    agent["warmup_steps"] = min(agent["warmup_steps"], steps // 2 if steps else episodes or 0)
+    if not steps and isinstance(agent["alpha"], Ramp):
         agent["alpha"] = agent["alpha"].start / 2
     length = steps or defaults.steps or 1
     return {name: v.over(length) if isinstance(v, Ramp) else v for name, v in agent.items()}
@@ -96,7 +98,7 @@ def _completed(given: RunSpec, world: World | Simulator, defaults: usual.Default
     source = given if given.episodes or given.steps else defaults
     budget = {"episodes": source.episodes, "steps": source.steps}
     if isinstance(given.agent, Dqn):
-        agent = _dqn_defaults(defaults, source.steps)
+        agent = _dqn_defaults(defaults, source.steps, source.episodes)
     else:
         assert isinstance(world, World)
         agent = _tabular_defaults(given, world, defaults, budget)

@@ -19,7 +19,7 @@ export function short(value: number, digits = 3): string {
   );
 }
 
-export const signed = (text: string) => (/^−|^[0.]+$/.test(text) ? text : `+${text}`);
+export const signed = (text: string) => (/^[−N]|^[0.]+$/.test(text) ? text : `+${text}`);
 
 export const whole = (value: number) => value.toLocaleString("en");
 

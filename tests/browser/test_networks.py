@@ -43,6 +43,14 @@ def test_the_switches_change_the_run_the_equation_and_the_pictures(server, open_
     expect(page.locator(".buffer")).to_contain_text("No replay")
 
 
+def test_a_finished_network_is_run_again_for_longer(server, open_page):
+    page = open_page(server.get(server.finish(dqn("CartPole-v1", steps=100)))["url"])
+    press(page, "Longer")
+    expect_step(page, 200)
+    page.locator(".more").click()
+    expect(page.locator("#alpha")).to_have_value("0.001 to 0 over 200 steps")
+
+
 def test_the_bars_show_the_networks_values(server, open_page):
     page, path = watch(open_page, server, dqn("MountainCar-v0"), steps=300)
     press(page, "Step")

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -58,6 +60,25 @@ def test_each_seed_stops_at_its_own_last_episode():
     for seed in range(4):
         alone = tdlab.run(request | {"seed": seed})
         assert_close(batch.weights["0.weight"][seed], alone.weights["0.weight"], 1e-5)
+        assert_close(batch.q[seed], alone.q, 1e-5)
+
+
+def test_a_first_seed_that_has_finished_is_still_shown_as_it_ended():
+    request = short("CartPole-v1", steps=None, episodes=3, max_episode_steps=500)
+    steps = tdlab.run(request | {"seeds": 9}).curve("steps").sum(axis=1)
+    seed = int(steps[:-2].argmin())
+    assert steps[seed] < steps[seed : seed + 3].max()
+    alone, batch, restored = (learner_for(request | {"seed": seed, "seeds": n}) for n in (1, 3, 3))
+    alone.advance(10**4)
+    batch.advance(int(steps[seed]) + 1)
+    restored.restore(batch.snapshot())
+    restored.advance(10**4)
+    shown = (json.loads(each.describe().arrays["latest"].tobytes()) for each in (alone, restored))
+    assert next(shown)["move"] == next(shown)["move"]
+
+
+def test_a_few_episodes_are_enough_to_get_past_the_default_warm_up():
+    assert np.isfinite(tdlab.run(spec("CartPole-v1", "dqn", episodes=2)).curve("loss")[0, -1])
 
 
 def test_syncs_count_moves_whatever_the_training_interval():

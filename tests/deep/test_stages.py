@@ -146,6 +146,37 @@ def test_your_own_environment_is_learned(env):
     )
 
 
+class Screen(Corridor):
+    render_mode = "rgb_array"
+
+    def __init__(self, shape):
+        self.observation_space = gymnasium.spaces.Box(0, 255, shape, np.uint8)
+
+    def reset(self, *, seed=None, options=None):
+        return self.observation_space.high, {}
+
+    def step(self, action):
+        return self.observation_space.low, 0, True, False, {}
+
+    def render(self):
+        raise RuntimeError("There is no display.")
+
+
+@pytest.mark.parametrize(
+    ("shape", "first_layer"),
+    [
+        ((9, 8, 3), (16, 12, 3, 3)),
+        ((3, 9, 8), (16, 12, 3, 3)),
+        ((9, 8), (16, 4, 3, 3)),
+        ((2, 2), (128, 4)),
+    ],
+)
+def test_images_are_recognised_and_a_broken_renderer_does_no_harm(shape, first_layer):
+    result = tdlab.run(spec(Screen(shape), "dqn", steps=10))
+    assert result.status == "finished"
+    assert result.weights["0.weight"].shape[1:] == first_layer
+
+
 def test_a_registered_id_brings_its_time_limit_and_continuous_actions_are_refused():
     assert tdlab.run(spec("Blackjack-v1", "dqn", steps=20)).status == "finished"
     gymnasium.register("Corridor-v0", Corridor, max_episode_steps=7)

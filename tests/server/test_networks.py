@@ -88,6 +88,17 @@ def test_stepping_counts_one_seeds_steps_and_episodes(server):
     assert server.control(path, "step", unit="episode")["steps"] == 3 * length
 
 
+def test_a_run_is_lengthened_only_if_it_would_go_on_learning(server):
+    longer = {"action": "set", "changes": {"steps": 900}}
+    assert "fallen to 0" in server.http.post(f"{server.finish(dqn())}/control", json=longer).text
+    constant = {"alpha": 0.001, "epsilon": 0.2, "seeds": 2}
+    path = server.finish(dqn(**constant))
+    server.control(path, **longer)
+    server.control(path, "play")
+    server.get(path, wait=100)
+    assert_same_results(server, path, dqn(**constant, steps=900))
+
+
 def test_a_diverging_run_ends_with_its_history(server):
     request = dqn(optimiser="sgd", alpha=1, target_network=False, warmup_steps=200)
     path = server.start(request)

@@ -127,8 +127,8 @@ def _network(trainer: Trainer, problem: AnyProblem, learns: bool, pictures: bool
         sampled = stage.frames(Moves.of(minibatch[None, :_SHOWN_FRAMES]).before)[0, :, -1]
         network["frames"] = thumbnails(stage.frames(stage.observation[:1])[0, LEARNING])
         network["minibatch_frames"] = thumbnails(sampled)
-    if pictures and isinstance(stage, Hosted) and (env := stage.understudy()):
-        network["image"] = rendered(env)
+    if pictures and isinstance(stage, Hosted):
+        network["image"] = rendered(stage.understudy)
     return network
 
 

@@ -52,6 +52,7 @@ def device_for(problem: AnyProblem) -> torch.device:
         cause = f"The installed torch, {torch.__version__}, {why}."
         fix = "Use auto or cpu, or install a CUDA build of torch on a computer with an NVIDIA GPU."
         raise SpecError("agent.device", cause, fix)
+    torch.cuda.empty_cache()  # Or what earlier runs left in it would count as used.
     free = torch.cuda.mem_get_info()[0] if name == "cuda" else psutil.virtual_memory().available
     if (needed := bytes_needed(problem)) > free:
         cause = f"It needs about {needed / 1e9:,.1f} GB, and the {name} has {free / 1e9:,.1f} free."

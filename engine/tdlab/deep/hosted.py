@@ -94,6 +94,12 @@ class Hosted(Stage):
         self._understudy = copy
         return copy.env
 
+    def understudy_after(self, action: int) -> Any:
+        """Take the understudy one step further, to the end that the first one has left behind."""
+        if self._understudy:
+            self._understudy.step(action)
+        return self._understudy and self._understudy.env
+
     def snapshot(self) -> Arrays:
         return {
             "hosted_episodes": np.array(

@@ -2,11 +2,11 @@
 
 import base64
 import io
+import logging
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-import numpy as np
-from gymnasium.error import DependencyNotInstalled
-from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
@@ -19,11 +19,18 @@ def _data_url(image: Image.Image) -> str:
     return f"data:image/png;base64,{base64.b64encode(png.getbuffer()).decode()}"
 
 
-def rendered(env: Any) -> str | None:
-    """None if the environment has no renderer, or its renderer lacks a package such as pygame."""
+@cache
+def _warn_once(problem: str) -> None:
+    logging.getLogger("tdlab").warning("An environment cannot be drawn: %s", problem)
+
+
+def rendered(environment: Callable[[], Any]) -> str | None:
+    """None if there is no picture. A broken renderer must not cost anyone their training."""
     try:
-        pixels: NDArray[np.uint8] | None = env.render() if env.render_mode == "rgb_array" else None
-    except DependencyNotInstalled:
+        env = environment()
+        pixels = env.render() if env and env.render_mode == "rgb_array" else None
+    except Exception as error:
+        _warn_once(f"{type(error).__name__}: {error}")
         return None
     if pixels is None:
         return None

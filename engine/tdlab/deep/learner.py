@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from tdlab import limits
-from tdlab.arrays import Arrays
+from tdlab.arrays import Arrays, Floats
 from tdlab.deep.describe import describe, value_tables
 from tdlab.deep.devices import describe_device, device_for
 from tdlab.deep.export import exported
@@ -57,6 +57,9 @@ class DqnLearner:
         self._problem = problem
         self._block = max(1, min(_BLOCK_STEPS, _BLOCK_SAMPLES // trainer.picks.numel()))
         self._is_small = len(trainer.actor.online.flat) < _MANY_WEIGHTS
+        # What finished seeds ended with: their values and, for the first, all that is shown.
+        self._last_values: dict[int, Floats] = {}
+        self._last_look: Arrays = {}
         self.slice_steps, self.is_racing = 1, False
 
     @property
@@ -107,17 +110,26 @@ class DqnLearner:
         yield
         for tensor, values in held:
             tensor[finished] = values
+        newly = np.setdiff1d(np.flatnonzero(~self._ledger.open), finished).tolist()
+        if newly:
+            tables = self._value_tables()
+            self._last_values |= {seed: tables[seed] for seed in newly}
+            if newly[0] == 0:
+                self._last_look = self._look(pictures=True)
+
+    def _value_tables(self) -> Floats:
+        trainer = self.trainer
+        tables = value_tables(trainer, self._problem, trainer.updater.online, len(trainer.picks))
+        for seed, table in self._last_values.items():
+            tables[seed] = table
+        return tables
+
+    def _look(self, pictures: bool) -> Arrays:
+        return describe(self.trainer, self._problem, self._ledger.accounts[:1], pictures)
 
     def describe(self) -> Moment:
         with _small_work(self._is_small):
-            return Moment(
-                describe(
-                    self.trainer,
-                    self._problem,
-                    self._ledger.accounts[:1],
-                    not self.is_racing or bool(self.ending),
-                )
-            )
+            return Moment(self._last_look or self._look(not self.is_racing or bool(self.ending)))
 
     def _replay(self) -> dict[str, Tensor]:
         trainer = self.trainer
@@ -129,12 +141,11 @@ class DqnLearner:
         fits = sum(tensor.nbytes for tensor in replay.values()) <= LARGEST_SAVED_BUFFER
         with _small_work(self._is_small):
             results = {f"all/{name}": value for name, value in exported(trainer).items()}
-            seeds = self._problem.spec.seeds
-            results["all_values"] = value_tables(
-                trainer, self._problem, trainer.updater.online, seeds
-            )
+            results["all_values"] = self._value_tables()
+        look = self.describe().arrays
         return (
-            self.describe().arrays
+            look
+            | {"shown": np.array(list(look))}
             | results
             | _to_host(trainer.tensors() | (replay if fits else {}))
             | trainer.actor.stage.snapshot()
@@ -149,6 +160,10 @@ class DqnLearner:
         trainer = self.trainer
         trainer.clock, trainer.origin = snapshot["clocks"].tolist()
         self._ledger.accounts[:] = snapshot["accounts"]
+        finished = np.flatnonzero(~self._ledger.open).tolist()
+        self._last_values = {seed: snapshot["all_values"][seed] for seed in finished}
+        shown = snapshot["shown"].tolist() if 0 in finished else []
+        self._last_look = {name: snapshot[name] for name in shown}
         for name, tensor in (trainer.tensors() | self._replay()).items():
             if name in snapshot:
                 tensor.copy_(torch.tensor(snapshot[name]))

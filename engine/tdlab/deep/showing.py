@@ -1,5 +1,6 @@
 """Plays and maps a network from its exported weights. None of this touches a run."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,11 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
     for luck in actor.luck(range(LONGEST_FILM)):
         inputs = actor.inputs(stage.observation)
         q = {role: network(inputs).flatten().tolist() for role, network in networks.items()}
-        env = stage.understudy() if isinstance(stage, Hosted) else None
         shot = {
             "observation": stage.observation.flatten().tolist(),
             "q": q["online"],
             "target_q": q.get("target"),
-            "image": rendered(env) if env else None,
+            "image": rendered(stage.understudy) if isinstance(stage, Hosted) else None,
             "frames": thumbnails(stage.frames(stage.observation)[0, 0])
             if isinstance(stage, Filmed)
             else [],
@@ -51,9 +51,8 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
         if ended := bool(stage.moves.terminated + stage.moves.truncated):
             break
     last = shots[-1] | {"observation": stage.moves.after.flatten().tolist(), "score": total}
-    if env:
-        env.step(int(stage.moves.action) + env.action_space.start)
-        last["image"] = rendered(env)
+    if isinstance(stage, Hosted):
+        last["image"] = rendered(partial(stage.understudy_after, int(stage.moves.action)))
     return {"shots": [*shots, last], "ended": ended}
 
 

@@ -16,6 +16,7 @@ from tdlab.worlds.pictures import Dimension, SimulatedPicture
 # How many frames of an image the network sees at once.
 STACK = 4
 _UNBOUNDED_RANGE = 3.0
+_MOST_CHANNELS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,19 +139,24 @@ def own_simulator(source: Any) -> Simulator:
             raise SpecError("env", cause, "Wrap it so that its actions are discrete.")
         actions = [str(env.action_space.start + action) for action in range(env.action_space.n)]
     can_render = "rgb_array" in metadata.get("render_modes", ())
-    is_image = (
-        isinstance(space, spaces.Box) and space.dtype == np.uint8 and len(space.shape) in (2, 3)
-    )
+    image = _image_shape(space)
+    is_image = image is not None
     if not (is_image or space.is_np_flattenable):
         cause = f"Its observations are {space}, which has no fixed size."
         raise SpecError("env", cause, "Wrap it so that they are numbers or an image.")
 
     def make(renders: bool) -> Any:
         env = bare(renders and can_render)
-        return env if is_image else gymnasium.wrappers.FlattenObservation(env)
+        if not image:
+            return gymnasium.wrappers.FlattenObservation(env)
+        if space.shape != image:
+            return env
+        return gymnasium.wrappers.TransformObservation(
+            env, lambda seen: np.moveaxis(seen, 0, -1), None
+        )
 
-    if is_image:
-        shape, dimensions = (*(space.shape[2:] or (1,)), *space.shape[:2]), []
+    if image:
+        shape, dimensions = image, []
     else:
         flat: Any = spaces.flatten_space(space)
         shape, dimensions = (
@@ -164,6 +170,15 @@ def own_simulator(source: Any) -> Simulator:
     registered = gymnasium.spec(source.split(":")[-1]) if isinstance(source, str) else env.spec
     limit = registered.max_episode_steps if registered else None
     return Simulator(make, shape, actions, picture, time_limit=limit)
+
+
+def _image_shape(space: Any) -> tuple[int, ...] | None:
+    """Channels, rows and columns, if these are bytes with up to four channels, last or first."""
+    if space.dtype != np.uint8 or len(space.shape or ()) not in (2, 3):
+        return None
+    rows, columns, channels = (*space.shape, 1)[:3]
+    shape = (channels, rows, columns) if channels <= _MOST_CHANNELS else space.shape
+    return shape if shape[0] <= _MOST_CHANNELS and min(shape[1:]) > _MOST_CHANNELS else None
 
 
 def _dimension(index: int, low: float, high: float) -> Dimension:

@@ -95,7 +95,8 @@ function drawingOf(
   const lines = names.map((name, index) => line(curves, name, COLOURS[index]));
   const { min = [], max = [] } = curves.series[first] ?? {};
   const edge = (y: Line["y"]) => ({ colour: "", x: curves.episode, y });
-  if (all) lines.push(line(all, first));
+  // Beside two lines, a mean of only one would mislead, unless the key has room to say which.
+  if (all && (names.length === 1 || chart === scene.charts[0])) lines.push(line(all, first));
   const marks = (first === "return" ? scene.truths : []).flatMap(
     ({ return_label: label, expected_return: value }) => (value === null ? [] : [{ label, value }]),
   );
@@ -140,7 +141,10 @@ export function Charts({ view, run }: { view: View; run: RunInfo }) {
                 </Key>
               ))}
             {index === 0 && all && (
-              <Key colour="text">mean of {whole(Number(run.spec.seeds))} seeds</Key>
+              <Key colour="text">
+                {isAlone ? "mean of " : ""}
+                {whole(Number(run.spec.seeds))} seeds
+              </Key>
             )}
             {drawing.rug.length > 0 && <span class="key rug">target syncs</span>}
           </Chart>

@@ -45,13 +45,14 @@ export function Equation({ view }: { view: View }) {
   const { scene, step, latest } = view;
   const { move, update } = latest;
   const terms = update ? termsOf(update, scene.gamma) : NO_TERMS;
-  const isFresh = update?.step === step;
+  const isFresh = Boolean(update) && (update?.step === step || Boolean(view.network));
   const place = update && scene.states[update.state];
   const sample = update &&
     view.network &&
     view.network.capacity > 1 && { ...update, action: update.column };
   // A method that learns at the end of the episode last updated some other state.
-  const elsewhere = update && (!isFresh || update.state !== move?.state) ? ` of ${place}` : "";
+  const elsewhere =
+    update && !view.network && (!isFresh || update.state !== move?.state) ? ` of ${place}` : "";
   const title = sample
     ? "One move of the minibatch"
     : `${isFresh || !update ? "This" : "Last"} update${elsewhere}`;
@@ -62,7 +63,7 @@ export function Equation({ view }: { view: View }) {
         <h2>{title}</h2>
         {shown && <b data-move>{moveText(scene, shown)}</b>}
       </div>
-      <div class="lines" ref={ref} data-stale={!isFresh && !sample}>
+      <div class="lines" ref={ref} data-stale={!isFresh}>
         <Tex tex={scene.method.equation} width={width} />
         <Tex tex={scene.method.worked} terms={terms} width={width} />
       </div>

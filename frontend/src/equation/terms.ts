@@ -18,14 +18,14 @@ export function termsOf(update: Update, gamma: number): Terms {
   const reveals = (digits: number) => fixed(old, digits) !== fixed(updated, digits);
   const decimals = [usual, usual + 1, usual + 2].find(reveals) ?? usual;
   const show = (value: number) => {
-    if (!Number.isFinite(value)) return "∞";
+    if (!Number.isFinite(value)) return "NaN";
     return size > 0 && size < 1e-4 ? short(value) : fixed(value, size ? decimals : 0);
   };
   const shown = {
     old: show(old),
     new: show(updated),
     target: show(target),
-    next_value: update.next_value ? show(update.next_value) : "0",
+    next_value: update.next_value === 0 ? "0" : show(update.next_value ?? Number.NaN),
     delta: show(target - old),
     reward: short(update.reward, 4),
     alpha: short(update.alpha),

@@ -58,5 +58,5 @@ export function reasonText({ scene, step, network, latest: { move, update } }: V
   if (network && network.capacity > 1) return `Its latest move: ${choice.replace("Drew", "drew")}`;
   if (move.truncated) return `${choice} Time ran out.`;
   if (move.terminated) return `${choice} The episode is over.`;
-  return update?.step === step ? choice : `${choice} It learns when the episode ends.`;
+  return network || update?.step === step ? choice : `${choice} It learns when the episode ends.`;
 }

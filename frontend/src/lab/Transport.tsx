@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { compact, whole } from "../format";
 import { Icon } from "../Icon";
-import type { Request } from "../state/request";
+import { endsFrozen, type Request } from "../state/request";
 import type { Session } from "../state/session";
 import { isOver, isPlaying } from "../state/view";
 
@@ -100,6 +100,7 @@ export function Transport({ session }: { session: Session }) {
   const status = follower.view.value?.status;
   const over = !request || isOver(status);
   const playing = isPlaying(status);
+  const frozen = follower.run.value && endsFrozen(follower.run.value.spec as Request);
   const restart = (seedsOn: number) => {
     const spec = follower.run.value?.spec as Request;
     const seed = Number(spec.seed) + seedsOn * Number(spec.seeds);
@@ -119,8 +120,8 @@ export function Transport({ session }: { session: Session }) {
           <Button
             primary
             icon="play"
-            label="Go on"
-            hint="Make the run twice as long"
+            label={frozen ? "Longer" : "Go on"}
+            hint={frozen ? "Start again, for twice as long" : "Make the run twice as long"}
             disabled={!request}
             onClick={session.lengthen}
           />

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Dimension, Network, Surface, ValueMap } from "../api/generated";
 import { short } from "../format";
+import { ink } from "../state/theme";
 import { actionColour, valueColour } from "./palette";
 
 export const MAP_LAYERS = ["Value", "Policy", "Replay"] as const;
@@ -25,6 +26,7 @@ function Plane({ name, surface, ...props }: Props & { name: string; surface: Sur
       const action = surface.action[cell] ?? 0;
       context.fillStyle =
         layer === "Policy" ? actionColour(action) : valueColour(value ?? 0, bounds);
+      if (value === null) context.fillStyle = ink("hatch");
       context.fillRect(cell % map.side, Math.floor(cell / map.side), 1, 1);
     });
   }, [surface, layer, ...bounds]);

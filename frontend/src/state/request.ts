@@ -69,6 +69,9 @@ export function withAlgorithm(catalog: Catalog, request: Request, algorithm: str
   return { ...request, agent: { ...Object.fromEntries(shared), algorithm } };
 }
 
+/** Such a run has stopped learning by its end, so it can only be run again for longer. */
+export const endsFrozen = (spec: Request) => / to 0 over /.test(String(spec.agent.alpha));
+
 /** Default ramps stretch with the budget, so they are written down, to keep the run the same. */
 export function doubled(request: Request, spec: Request): [Request, Settings] {
   const unit = spec.episodes ? "episodes" : "steps";

@@ -3,7 +3,7 @@ import { call, retryDelay, sleep, Trouble } from "../api/client";
 import type { Catalog, RunInfo } from "../api/generated";
 import { addressOf, pagePath, readAddress } from "./address";
 import { Follower } from "./follower";
-import { algorithmOf, doubled, type Request } from "./request";
+import { algorithmOf, doubled, endsFrozen, type Request } from "./request";
 import { isOver, isPlaying } from "./view";
 
 const OPENING_SPEED = 10;
@@ -72,6 +72,8 @@ export class Session {
   lengthen = () =>
     this.withRun(async ({ id, spec }) => {
       const [request, changes] = doubled(this.request.value as Request, spec as Request);
+      if (endsFrozen(spec as Request))
+        return this.start({ ...(this.request.value as Request), ...changes });
       try {
         this.follower.follow(await call("POST", `runs/${id}/control`, { action: "set", changes }));
         this.request.value = request;

@@ -109,7 +109,9 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
     "--out", "-o", default="-", type=click.Path(dir_okay=False), help="The CSV file to write."
 )
 @click.option(
-    "--weights", type=click.Path(dir_okay=False), help="For DQN, a safetensors file to write."
+    "--weights",
+    type=click.Path(dir_okay=False),
+    help="For DQN, a safetensors file for the first seed.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
 def run(

@@ -15,7 +15,7 @@ from tdlab.experiments.episodes import csv_header, csv_rows, take
 from tdlab.moment import LOGGED, Moment, values_of
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
-from tdlab_server.runs.run import Run
+from tdlab_server.runs.run import ENDED, Run
 
 
 def _part_of(run: Run, seed: int) -> Part:
@@ -33,7 +33,8 @@ async def moment_of(run: Run, seed: int) -> Moment:
         return run.present.parts.moment
     snapshot = await run.store.snapshot(run.id, part.seeds.start)
     if not snapshot or seed not in Moment(snapshot).tables()[0]:
-        raise Conflict("seed", f"Seed {seed} has not started.", "Let the run go on, and ask again.")
+        fix = "The run is over." if run.status in ENDED else "Let the run go on, and ask again."
+        raise Conflict("seed", f"Seed {seed} has not started.", fix)
     return Moment(snapshot)
 
 

@@ -14,6 +14,7 @@ from tdlab.live.messages import Progress, RunInfo, Status
 from tdlab.moment import REPLAY_VERSION
 from tdlab.problem import prepare
 from tdlab.spec.requests import Budget
+from tdlab.spec.schedules import parse_schedule
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
 from tdlab_server.runs.present import Present
@@ -182,14 +183,18 @@ class Run:
 
     async def _lengthen(self, budget: Budget) -> None:
         unit = "episodes" if self.spec["episodes"] else "steps"
+        if self.spec["seeds"] > 1 and not (self.is_deep and unit == "steps"):
+            cause = "Seeds that have finished keep their results, but not what it takes to go on."
+            raise Conflict("changes", cause, "Start a new run with the larger budget.")
+        alpha = parse_schedule(self.spec["agent"]["alpha"])
+        if alpha.limit == 0 and 0 < alpha.ramp_steps + alpha.ramp_episodes <= self.spec[unit]:
+            cause = "The step size has fallen to 0 by the end, so nothing more would be learned."
+            raise Conflict("changes", cause, "Start a new run with the larger budget.")
         if (getattr(budget, unit) or 0) <= self.spec[unit]:
             cause = f"A run can only be made longer, and this one has {self.spec[unit]:,} {unit}."
             raise Conflict(f"changes.{unit}", cause, f"Give a larger number of {unit}.")
         if self.status != "finished" and self.status in ENDED:
             self._refuse_unless_harmless(Play())
-        if self.spec["seeds"] > 1 and not (self.is_deep and unit == "steps"):
-            cause = "Seeds that have finished keep their results, but not what it takes to go on."
-            raise Conflict("changes", cause, "Start a new run with the larger budget.")
         self.check_replayable()
         longer = self.spec | {unit: getattr(budget, unit)}
         await asyncio.to_thread(prepare, longer)
