@@ -22,8 +22,13 @@ class Ramp(NamedTuple):
 _USUAL = {"alpha": Ramp(1e-3, 0), "epsilon": Ramp(1, 0.05, 0.2), "double": True}
 
 OTHER = Defaults(steps=200_000, dqn=_USUAL | {"hidden": [128, 128], "target_interval": 500})
+# At γ = 0.99 the values level off at 100, where the actions look alike, and about one seed in
+# twenty ends on a policy that drifts off the track.
 CART_POLE = Defaults(
-    steps=100_000, time_limit=500, dqn=_USUAL | {"train_every": 2, "buffer_size": 100_000}
+    gamma=0.999,
+    steps=100_000,
+    time_limit=500,
+    dqn=_USUAL | {"train_every": 2, "buffer_size": 100_000, "epsilon": Ramp(1, 0.05, 0.1)},
 )
 # Actions that change at random every step never rock the car out of its valley.
 MOUNTAIN_CAR = Defaults(
