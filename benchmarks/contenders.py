@@ -25,6 +25,7 @@ def ours(seeds: int, device: str) -> Train:
 
     sizes = {"batch_size": _BATCH, "buffer_size": _BUFFER, "warmup_steps": _BATCH}
     agent = {"algorithm": "dqn", "alpha": _ALPHA, "target_interval": _SYNC, "device": device}
+    agent |= {"hidden": [64, 64], "train_every": 1, "double": False, "optimiser": "adam"}
     spec = {"env": "CartPole-v1", "agent": agent | sizes, "seeds": seeds, "steps": 10**6}
     learner = new_learner(prepare(spec))
     learner.advance(_BATCH)
@@ -62,8 +63,8 @@ def rejax(seeds: int, device: str) -> Train:
         total_timesteps=STEPS,
         eval_freq=STEPS,
         skip_initial_evaluation=True,
-        eval_callback=lambda *_: (),
     )
+    algorithm = algorithm.replace(eval_callback=lambda *_: ())
     keys = jax.random.split(jax.random.PRNGKey(0), seeds)
     train, keys = (jax.vmap(algorithm.train), keys) if seeds > 1 else (algorithm.train, keys[0])
     # Its whole run is one compiled program, so the first update follows the compilation.

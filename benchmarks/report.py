@@ -18,7 +18,7 @@ class Row(NamedTuple):
     @property
     def missed(self) -> bool:
         too_low = self.at_least is not None and self.measured < self.at_least
-        return too_low or (self.at_most is not None and self.measured > self.at_most)
+        return bool(too_low or (self.at_most is not None and self.measured > self.at_most))
 
     def __str__(self) -> str:
         bound = (
