@@ -41,7 +41,7 @@ ACROBOT = Defaults(
 )
 CATCH = Defaults(
     gamma=0.95,
-    steps=15_000,
+    steps=25_000,
     time_limit=100,
     dqn=_USUAL | {"hidden": [64], "batch_size": 32, "buffer_size": 10_000, "double": False},
 )

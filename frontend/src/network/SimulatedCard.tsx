@@ -84,12 +84,17 @@ interface SurfacesProps extends Props {
 }
 
 /** Maps over two chosen dimensions, with their controls. */
-function Surfaces({ view, picture: { dimensions }, run, sight, layer, children }: SurfacesProps) {
-  // Of a pole on a cart, the last two say the most.
-  const [axes, setAxes] = useState<[number, number]>([
-    Math.max(0, dimensions.length - 2),
-    dimensions.length - 1,
-  ]);
+function Surfaces({
+  view,
+  picture: { dimensions, drawing },
+  run,
+  sight,
+  layer,
+  children,
+}: SurfacesProps) {
+  // In the worlds that the page draws, the last two dimensions say the most.
+  const last = drawing === "image" ? Math.min(1, dimensions.length - 1) : dimensions.length - 1;
+  const [axes, setAxes] = useState<[number, number]>([Math.max(0, last - 1), last]);
   const map = useMap(run, view.step, ...axes);
   const bounds = boundsOf([...(map?.online.v ?? []), ...(map?.target?.v ?? [])]);
   const stops = [0, 1, 2, 3, 4].map((stop) => valueColour(stop, [0, 4]));
