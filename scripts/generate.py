@@ -11,9 +11,9 @@ from pydantic import create_model
 
 from tdlab import limits
 from tdlab.catalog import Catalog, Setting, catalog, settings_of
-from tdlab.live.messages import PROTOCOL, Film, Part, ServerMessage, ValueMap
+from tdlab.live.messages import PROTOCOL, Film, History, Part, ServerMessage, ValueMap
 from tdlab.problem import prepare
-from tdlab.spec.envs import Grid
+from tdlab.spec.grid import Grid
 from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.routes.runs import RunPage
 
@@ -44,6 +44,7 @@ def typescript() -> str:
         page=RunPage,
         film=Film,
         map=ValueMap,
+        history=History,
     )
     schema = _plain(api.model_json_schema(mode="serialization")) | {"title": "Api"}
     banner = "// Generated from the Python messages by `make generate`. Edit those instead."

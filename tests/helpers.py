@@ -5,9 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tdlab.experiments.episodes import join
+from tdlab.experiments.run import episode_chunks
 from tdlab.learner import new_learner
-from tdlab.problem import prepare
+from tdlab.script import prepare_run
 from tdlab.spec.agents import ALGORITHMS
+from tdlab.spec.planners import Planner
+from tdlab.spec.tabular import Tabular
 from tdlab.worlds.catalogue import CATALOGUE
 from tdlab.worlds.pictures import ChainPicture
 from tdlab.worlds.world import world_from_table
@@ -19,8 +23,22 @@ MAZE = {
     "step_reward": -0.04,
     "slip": 0.2,
 }
-AGENT_FIELDS = {name for agent in ALGORITHMS.values() for name in agent.model_fields}
-TABULAR = [name for name in ALGORITHMS if name != "dqn"]
+AGENT_FIELDS = {name for agent in ALGORITHMS.values() for name in agent.fields()}
+TABULAR = [name for name, agent in ALGORITHMS.items() if issubclass(agent, Tabular)]
+PLANNERS = [name for name, agent in ALGORITHMS.items() if issubclass(agent, Planner)]
+# Every method that has a name of its own, and each way of acting.
+METHODS = {name: {"algorithm": name} for name in TABULAR + PLANNERS}
+METHODS |= {
+    title: {"algorithm": name, **settings}
+    for name, agent in ALGORITHMS.items()
+    for title, settings in agent.variants.items()
+}
+METHODS |= {
+    "softmax": {"algorithm": "expected-sarsa", "exploration": "softmax"},
+    "fixed policy": {"algorithm": "sarsa", "policy": "random", "exploring_starts": True},
+    "behaviour": {"algorithm": "q-learning", "behaviour": "random", "greedy_return": True},
+    "synchronous": {"algorithm": "value-iteration", "sweep": "synchronous"},
+}
 FINITE = [name for name, entry in CATALOGUE.items() if entry.is_finite]
 
 
@@ -38,8 +56,13 @@ def spec(env="maze-4x3", algorithm="q-learning", **fields):
 
 
 def learner_for(request):
-    problem = request if not isinstance(request, dict) else prepare(request)
+    problem = request if not isinstance(request, dict) else prepare_run(request)
     return new_learner(problem)
+
+
+def run_out(learner):
+    """Return the episodes that were left."""
+    return join([learner.advance(0), *episode_chunks(learner)])
 
 
 def table_world(table, n_states, actions, start=0):

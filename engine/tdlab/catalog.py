@@ -1,11 +1,13 @@
 """Describes the worlds, algorithms and settings, so that no form has to know them by name."""
 
+from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.base import Model
+from tdlab.spec.dqn import Dqn
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.catalogue import offered
 from tdlab.worlds.pictures import Shape
@@ -22,10 +24,12 @@ class Setting(Shape):
     minimum: float | None
     maximum: float | None
     choices: list[str]
+    optional: bool
+    """Whether it can have no value at all."""
     slider: list[float] | None
     """Low, high and step."""
-    in_view: bool
-    """Whether it is always on the page."""
+    live: bool
+    """Whether it can be changed in the middle of a run."""
 
 
 class WorldInfo(Shape):
@@ -46,6 +50,8 @@ class AlgorithmInfo(Shape):
     summary: str
     group: str
     watch_speed: float | None
+    variants: dict[str, dict[str, Any]]
+    """Settings that turn it into a method with a name of its own, by that name."""
     settings: list[Setting]
 
 
@@ -65,9 +71,14 @@ _KINDS: dict[object, Kind] = {
 }
 
 
+def _words(form: object) -> list[str]:
+    if get_origin(form) is Literal:
+        return list(get_args(form))
+    return [word for part in get_args(form) for word in _words(part)]
+
+
 def _setting(name: str, field: FieldInfo, declared: dict[str, Any]) -> Setting:
-    forms = [field.annotation, *get_args(field.annotation)]
-    choices = [word for form in forms if get_origin(form) is Literal for word in get_args(form)]
+    choices = _words(field.annotation)
 
     def bound(kind: str) -> float | None:
         return next((getattr(rule, kind) for rule in field.metadata if hasattr(rule, kind)), None)
@@ -81,15 +92,17 @@ def _setting(name: str, field: FieldInfo, declared: dict[str, Any]) -> Setting:
         minimum=bound("ge"),
         maximum=bound("le"),
         choices=choices,
+        optional=field.default is None,
         slider=declared["x-slider"],
-        in_view=declared["x-in-view"],
+        live=declared["x-live"],
     )
 
 
+@cache
 def settings_of(model: type[Model]) -> list[Setting]:
     return [
         _setting(name, field, field.json_schema_extra)
-        for name, field in model.model_fields.items()
+        for name, field in model.fields().items()
         if isinstance(field.json_schema_extra, dict)
     ]
 
@@ -103,7 +116,11 @@ def catalog() -> Catalog:
                 summary=entry.summary,
                 group=entry.group,
                 settings=settings_of(type(entry.options)),
-                algorithms=list(ALGORITHMS) if entry.is_finite else ["dqn"],
+                algorithms=[
+                    name
+                    for name, agent in ALGORITHMS.items()
+                    if (not entry.has_gaps if agent is Dqn else entry.is_finite)
+                ],
                 defaults=entry.options.model_dump(),
             )
             for name, entry in offered().items()
@@ -115,6 +132,7 @@ def catalog() -> Catalog:
                 summary=agent.summary,
                 group=agent.group,
                 watch_speed=agent.watch_speed,
+                variants=agent.variants,
                 settings=settings_of(agent),
             )
             for name, agent in ALGORITHMS.items()

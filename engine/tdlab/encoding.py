@@ -21,3 +21,8 @@ def rows(table: NDArray[np.floating]) -> orjson.Fragment:
     """A table by state and action, in which the row of a wall is a single null."""
     empty_row = encode([None] * table.shape[1])
     return orjson.Fragment(encode(table).replace(empty_row, b"null"))
+
+
+def written(value: object) -> NDArray[np.uint8]:
+    """JSON that can travel and be stored among arrays."""
+    return np.frombuffer(encode(value), np.uint8)

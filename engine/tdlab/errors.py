@@ -4,6 +4,7 @@ import difflib
 import json
 import reprlib
 from collections.abc import Iterable
+from typing import Self
 
 _MOST_LISTED = 24
 _brief = reprlib.Repr()
@@ -24,9 +25,9 @@ class SpecError(ValueError):
         prefix = f"{self.field}: " if self.field else ""
         return f"{prefix}{self.cause} {self.fix}"
 
-    def inside(self, parent: str) -> "SpecError":
+    def inside(self, parent: str) -> Self:
         """Return the same error, with its field named from further out."""
-        return SpecError(".".join(filter(None, [parent, self.field])), self.cause, self.fix)
+        return type(self)(".".join(filter(None, [parent, self.field])), self.cause, self.fix)
 
 
 def quote(value: object) -> str:

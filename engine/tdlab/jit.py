@@ -68,11 +68,15 @@ def kernel(function: Function) -> Function:
     finally:
         _numba.config.CACHE_DIR = theirs
 
+    ready: set[tuple[bool, ...]] = set()
+
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        if not compiled.overloads:
+        # A kernel is compiled once with each argument that may be None, and once without.
+        if (form := tuple(argument is None for argument in arguments)) not in ready:
             with _compile_lock():
                 compiled.compile(tuple(_numba.typeof(argument) for argument in arguments))
+            ready.add(form)
         return compiled(*arguments)
 
     return cast(Function, call)

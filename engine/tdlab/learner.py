@@ -1,16 +1,23 @@
 """What every learner offers, and the one place that picks a learner for a spec."""
 
-from typing import Protocol
+from functools import lru_cache
+from typing import Any, Protocol
 
-from tdlab.arrays import Arrays
+from tdlab import limits
+from tdlab.arrays import Arrays, Records
+from tdlab.learning.hosted import HostedLearner
 from tdlab.learning.tabular import TabularLearner
 from tdlab.moment import Ending, Moment
-from tdlab.planning.truth import references
-from tdlab.problem import AnyProblem, Problem
+from tdlab.planning.planner import Planner
+from tdlab.problem import AnyProblem, Problem, SimulatedProblem
+from tdlab.script import Script, choice_number
+from tdlab.spec import planners
 from tdlab.spec.dqn import Dqn
 
 
-class Learner(Protocol):
+class Method(Protocol):
+    """One algorithm at work under settings that do not change."""
+
     device: str
     # How many steps take about as long as a command can be kept waiting.
     slice_steps: int
@@ -30,18 +37,138 @@ class Learner(Protocol):
         """The episodes that the seed which it shows has finished."""
 
     @property
+    def seed(self) -> int: ...
+
+    @property
     def ending(self) -> Ending | None: ...
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether it has ended only because nothing changes any more."""
 
     def advance(self, steps: int, episodes: int | None = None) -> Arrays: ...
     def describe(self) -> Moment: ...
     def snapshot(self) -> Arrays: ...
     def restore(self, snapshot: Arrays) -> None: ...
 
+    def take_over(self, other: Any) -> None:
+        """Stand where another of its class stands. This changes no value, so it can be undone."""
+
+    def adapt(self) -> None:
+        """Get ready for the first step under new settings."""
+
+    def force(self, choice: int) -> None: ...
+
+    def keep_diary(self, diary: Records, start: int) -> None:
+        """Write down the steps that follow step `start`."""
+
+
+def _method(problem: AnyProblem, seeds: range, has_changes: bool) -> Method:
+    if isinstance(problem, SimulatedProblem) or isinstance(problem.spec.agent, Dqn):
+        from tdlab.deep.learner import DqnLearner  # Torch takes a second to import.
+
+        return DqnLearner(problem)
+    if isinstance(problem.spec.agent, planners.Planner):
+        return Planner(problem)
+    return (HostedLearner if problem.world.host else TabularLearner)(problem, seeds, has_changes)
+
+
+class Learner:
+    """A method that follows a script. An intervention bites when the step after it is taken.
+
+    DQN's seeds are one batch, so only a tabular learner can take a part of them.
+    """
+
+    def __init__(
+        self,
+        script: Script,
+        seeds: range,
+        snapshot: Arrays | None = None,
+        first: AnyProblem | None = None,
+    ) -> None:
+        def build(phase: int) -> tuple[AnyProblem, Method]:
+            problem = first if first and phase == 0 else script.problem(phase)
+            return problem, _method(problem, seeds, bool(script.changes))
+
+        self.script, self.is_racing = script, False
+        self.phase = script.phase_at(Moment(snapshot).clock) if snapshot else 0
+        self.problem, self.method = build(self.phase)
+        # Seeds that run in turn each pass through every phase.
+        revisits = len(seeds) > 1 and not isinstance(self.problem.spec.agent, Dqn)
+        size = len(self.problem.world.outcomes.pair) if isinstance(self.problem, Problem) else 1
+        self._build = lru_cache(limits.OUTCOMES // size if revisits else 0)(build)
+        if snapshot:
+            self.method.restore(snapshot)
+        self.advance(0)
+
+    @property
+    def device(self) -> str:
+        return self.method.device
+
+    @property
+    def slice_steps(self) -> int:
+        return self.method.slice_steps
+
+    @property
+    def steps(self) -> int:
+        return self.method.steps
+
+    @property
+    def clock(self) -> int:
+        return self.method.clock
+
+    @property
+    def episode(self) -> int:
+        return self.method.episode
+
+    @property
+    def ending(self) -> Ending | None:
+        is_stirred = self.script.changes_at(self.clock) or self.clock in self.script.choices
+        return None if is_stirred and self.method.has_settled else self.method.ending
+
+    def advance(self, steps: int, episodes: int | None = None) -> Arrays:
+        """Take at most `steps` steps and finish at most `episodes` episodes, which it returns."""
+        method, script, clock = self.method, self.script, self.clock
+        if steps and not self.ending:
+            if script.changes_at(clock):
+                method.adapt()
+            if method.seed == self.problem.spec.seed and clock in script.choices:
+                method.force(choice_number(self.problem, script.choices[clock]))
+        seed = method.seed
+        chunk = method.advance(min(steps, script.steps_to_next(clock) or steps), episodes)
+        if script.changes and method.seed != seed:
+            self._enter(0)
+            self.method.advance(0)
+        self._enter(script.phase_at(self.clock))
+        return chunk
+
+    def _enter(self, phase: int) -> None:
+        if phase != self.phase:
+            self.phase, (self.problem, method) = phase, self._build(phase)
+            method.take_over(self.method)
+            self.method = method
+
+    def describe(self) -> Moment:
+        self.method.is_racing = self.is_racing
+        return self.method.describe()
+
+    def snapshot(self) -> Arrays:
+        return self.method.snapshot()
+
+    def restore(self, snapshot: Arrays) -> None:
+        self._enter(self.script.phase_at(Moment(snapshot).clock))
+        self.method.restore(snapshot)
+        self.method.advance(0)
+
+    def keep_diary(self, diary: Records, start: int) -> None:
+        self.method.keep_diary(diary, start)
+
+    def run_to(self, step: int) -> None:
+        while self.clock < step and not self.ending:
+            self.advance(step - self.clock)
+
 
 def new_learner(problem: AnyProblem, seeds: range | None = None) -> Learner:
-    """DQN's seeds are one batch, so only a tabular learner can take a part of them."""
-    if isinstance(problem, Problem) and not isinstance(problem.spec.agent, Dqn):
-        return TabularLearner(problem, references(problem), seeds or problem.spec.seed_range)
-    from tdlab.deep.learner import DqnLearner  # Torch takes a second to import.
-
-    return DqnLearner(problem)
+    own = problem.own if isinstance(problem, SimulatedProblem) else None
+    script = Script(problem.spec.model_dump(), own)
+    return Learner(script, seeds or problem.spec.seed_range, first=problem)

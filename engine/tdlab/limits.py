@@ -2,6 +2,12 @@
 
 GRID_SIDE = 256
 OUTCOMES = 5_000_000
+MDP_STATES = 5000
+# A frame gives a state's greedy actions as the bits of one JavaScript number.
+ACTIONS = 52
+INTERVENTIONS = 10_000
+LOOKAHEAD = 100_000
+PLANNING_STEPS = 10_000
 REWARD = 1e9
 SEEDS = 10_000
 # JavaScript holds whole numbers exactly only below 2^53.
@@ -14,3 +20,7 @@ HIDDEN_UNITS = 8192
 # These two count all of a run's seeds together.
 EPISODES = 100_000_000
 TABLE_ENTRIES = 100_000_000
+# What a run keeps of its past: snapshots to replay from, and a network's frames.
+TIMELINE_BYTES = 60_000_000
+FRAME_BYTES = 30_000_000
+MARKS = 1000

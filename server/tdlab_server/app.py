@@ -11,9 +11,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from tdlab_server.access import Guard
 from tdlab_server.refusals import MAX_BODY, install_refusals
-from tdlab_server.routes import engine, networks, pages, results, runs, stream
+from tdlab_server.routes import engine, files, networks, pages, results, runs, stream
 from tdlab_server.runs.registry import Registry
-from tdlab_server.store import Store
+from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pools
 
 _SAVE_SECONDS = 5
@@ -40,7 +40,7 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, networks, stream, engine, pages):
+    for module in (runs, results, files, networks, stream, engine, pages):
         app.include_router(module.router)
     app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
     install_refusals(app)

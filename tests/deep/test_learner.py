@@ -94,7 +94,7 @@ def test_the_greedy_curves_are_those_of_the_greedy_lane():
         if not rewards:
             promise = q[8].max()
         logged = learner.advance(1)
-        state, _, action, reward, *ends = learner.trainer.actor.stage.rows[0, 1].tolist()
+        state, _, action, reward, *ends = learner.method.trainer.actor.stage.rows[0, 1].tolist()
         assert action == q[int(state)].argmax()
         rewards.append(reward)
         if any(ends):
@@ -112,7 +112,7 @@ def test_exploration_follows_its_schedule():
     learner = learner_for(short("maze-4x3", epsilon="0.8 to 0 over 2 steps", seeds=2000))
     for epsilon in (0.8, 0.4, 0):
         learner.advance(1)
-        forced = learner.trainer.actor.forced[:, 0].long().cpu() + 1
+        forced = learner.method.trainer.actor.forced[:, 0].long().cpu() + 1
         assert_close(
             np.bincount(forced, minlength=5) / 2000, [1 - epsilon, *[epsilon / 4] * 4], 0.04
         )
@@ -122,7 +122,7 @@ def test_held_draws_last_their_steps():
     learner, forced = learner_for(short("maze-4x3", epsilon=0.5, hold_steps=4, seeds=50)), []
     for _ in range(12):
         learner.advance(1)
-        forced.append(learner.trainer.actor.forced[:, 0].tolist())
+        forced.append(learner.method.trainer.actor.forced[:, 0].tolist())
     assert [forced.index(actions) for actions in forced] == [0] * 4 + [4] * 4 + [8] * 4
 
 
@@ -130,7 +130,7 @@ def test_exported_weights_take_raw_observations():
     learner = learner_for(short("MountainCar-v0", normalise_targets=True))
     learner.advance(150)
     result = tdlab.run(short("MountainCar-v0", normalise_targets=True))
-    q = networks_of(result)[0](learner.trainer.actor.stage.observation[0, 0].cpu())
+    q = networks_of(result)[0](learner.method.trainer.actor.stage.observation[0, 0].cpu())
     assert_close(q.detach(), result.q[0, 0], 1e-5)
 
 
@@ -159,7 +159,7 @@ def test_a_buffer_too_large_to_save_fills_again(monkeypatch):
     before = second.describe().weights("online")
     np.testing.assert_equal(second.describe().arrays["values"], first.describe().arrays["values"])
     second.advance(9)
-    assert (second.clock, second.trainer.filled) == (49, 9)
+    assert (second.clock, second.method.trainer.filled) == (49, 9)
     np.testing.assert_equal(second.describe().weights("online"), before)
     second.advance(1)
     assert not np.array_equal(second.describe().weights("online")["0.bias"], before["0.bias"])

@@ -18,7 +18,7 @@ def moves_of(request, steps):
     learner, rows = learner_for(request), []
     for _ in range(steps):
         learner.advance(1)
-        rows.append(learner.trainer.actor.stage.rows.cpu().clone())
+        rows.append(learner.method.trainer.actor.stage.rows.cpu().clone())
     return Moves.of(torch.stack(rows).double())
 
 
@@ -87,7 +87,7 @@ def test_a_hosted_world_keeps_the_real_last_observation(device):
 def test_frames_are_stored_once_and_stack_up_right(time_limit, device):
     request = spec("catch", "dqn", buffer_size=20, max_episode_steps=time_limit, device=device)
     learner = learner_for(request)
-    stage, twin, stacks = learner.trainer.actor.stage, Catch(), []
+    stage, twin, stacks = learner.method.trainer.actor.stage, Catch(), []
     for _ in range(75):
         if not stage.copies[0].actions:
             twin.__dict__ |= stage.copies[0].env.__dict__
@@ -96,7 +96,7 @@ def test_frames_are_stored_once_and_stack_up_right(time_limit, device):
         following = [*stack[1:], twin.step(int(stage.moves.action[0, 0]))[0]]
         stacks.append((stack, following))
         stack = following
-    remembered = Moves.of(learner.trainer.buffer.transpose(0, 1))
+    remembered = Moves.of(learner.method.trainer.buffer.transpose(0, 1))
     for step in range(55, 75):
         for observations, expected in zip(remembered[:2], stacks[step], strict=True):
             np.testing.assert_equal(

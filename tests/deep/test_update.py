@@ -82,7 +82,7 @@ class Twin:
 def follow_along(request, steps, strides=(1,), tolerance=2e-5):
     """Step the second of two seeds beside a twin, comparing weights and logged losses."""
     learner = learner_for(request | {"seeds": 2, "gamma": GAMMA})
-    trainer = learner.trainer
+    trainer = learner.method.trainer
     agent, updater = trainer.agent, trainer.updater
     twin, moves, losses = Twin(agent, state_dict(updater.online, 1), strides), [], []
     for step in range(1, steps + 1):

@@ -6,9 +6,9 @@ import pytest
 import tdlab
 from scripts.grids import scattered_grid
 from tdlab.problem import prepare
-from tests.helpers import FINITE, greedy_policy, maze, spec
+from tests.helpers import FINITE, METHODS, greedy_policy, maze, spec
 
-DYNA_MAZE = [".......#G", "..#....#.", "S.#....#.", "..#......", ".....#...", "........."]
+DYNA_MAZE = prepare(spec("dyna-maze")).world.grid.rows
 OTHER_WORLDS = {
     "drawn maze": maze(),
     "sparse reward": {"grid": {"rows": DYNA_MAZE, "rewards": {"G": 1}}},
@@ -18,6 +18,12 @@ OTHER_WORLDS = {
     "dry lake": {"id": "FrozenLake8x8-v1", "options": {"is_slippery": False}},
     "slippery cliff": {"id": "cliff-walking", "options": {"slip": 0.2}},
 }
+
+
+@pytest.fixture(autouse=True)
+def deal_from_the_table(monkeypatch):
+    """Gymnasium's dealer is slow, and other tests show that Blackjack's table agrees with it."""
+    monkeypatch.setitem(vars(prepare(spec("Blackjack-v1")).world), "host", None)
 
 
 @pytest.mark.parametrize("name", [*FINITE, *OTHER_WORLDS])
@@ -31,11 +37,25 @@ def test_q_learning_gets_within_five_percent(name):
         assert regret <= 0.05 * scale
 
 
+@pytest.mark.parametrize("env", ["maze-4x3", "dyna-maze", "Taxi-v4"])
+@pytest.mark.parametrize(
+    "method", ["sarsa", "double-q", "dyna-q", "mc-control", "Watkins's Q(λ)", "SARSA(λ)", "softmax"]
+)
+def test_the_other_control_methods_learn_too(method, env):
+    """Those that are on-policy keep away from danger, and so from the very best."""
+    result, start = tdlab.run(spec(env, **METHODS[method], seeds=3)), prepare(spec(env)).world.start
+    best, random = (np.nansum(start * tdlab.solve(env, policy=p).v) for p in ("optimal", "random"))
+    found = [np.nansum(start * tdlab.solve(env, policy=greedy_policy(q)).v) for q in result.q]
+    assert np.median(found) > best - 0.15 * (best - random)
+
+
 @pytest.mark.parametrize("algorithm", ["td", "mc"])
 @pytest.mark.parametrize("env", FINITE)
 def test_prediction_closes_most_of_its_error(env, algorithm):
-    error = tdlab.run(spec(env, algorithm, seeds=3)).curve("error")
-    untrained = tdlab.run(spec(env, algorithm, alpha=1e-12, episodes=1)).curve("error")
+    # There the optimal policy is worth 0, which is where the estimate starts.
+    first = {"initial_value": 1} if env == "maximisation-bias" else {}
+    error = tdlab.run(spec(env, algorithm, seeds=3, **first)).curve("error")
+    untrained = tdlab.run(spec(env, algorithm, alpha=1e-12, episodes=1, **first)).curve("error")
     assert error[:, -1].mean() < 0.25 * untrained.item()
 
 

@@ -1,4 +1,4 @@
-"""A run is a pure function of its spec."""
+"""A run is a pure function of its spec, interventions included."""
 
 import numpy as np
 import pytest
@@ -7,40 +7,98 @@ from hypothesis import strategies as st
 
 import tdlab
 from tdlab.experiments.episodes import join
+from tdlab.learner import Learner
+from tdlab.live.amendments import past_of
 from tdlab.live.control import Pause, Play, Step
 from tdlab.live.player import Player
-from tests.helpers import FINITE, TABULAR, learner_for, spec
+from tdlab.moment import Moment
+from tdlab.script import Script, prepare_run
+from tdlab_server.store.records import pack, unpack
+from tests.helpers import FINITE, METHODS, PLANNERS, TABULAR, learner_for, maze, run_out, spec
+
+EDITS = [
+    {"gamma": 0.7},
+    {"max_episode_steps": 9},
+    {"random_starts": True},
+    {"env": maze(rows=["..#G", "...P", "S#.."])},
+    {"env": maze(rows=["S..G", ".G..", "...S"], slip=0.5)},
+]
+VARIANTS = [{"n": 3, "lambda": 0}, {"n": 1, "lambda": 0.8}, {"n": 1, "lambda": 0}]
 
 
-@settings(max_examples=150)
-@given(
-    env=st.sampled_from(list(FINITE)),
-    algorithm=st.sampled_from(list(TABULAR)),
-    budget=st.sampled_from([{"episodes": 7}, {"steps": 900}]),
-    seed=st.integers(0, 2**52),
-    chunks=st.lists(st.integers(0, 400), max_size=12),
-)
-def test_chunks_and_snapshots_change_nothing(env, algorithm, budget, seed, chunks):
-    request = spec(env, algorithm, **budget, seed=seed, seeds=3, max_episode_steps=150)
+@st.composite
+def requests(draw, method):
+    """Any world as it is, or the maze with changes and moves by hand."""
+    agent, env = METHODS[method], draw(st.sampled_from(FINITE))
+    budget = draw(st.sampled_from([{"episodes": 7}, {"steps": 300}]))
+    seeds = 1 if agent["algorithm"] in PLANNERS else draw(st.sampled_from([1, 3]))
+    fields = {"seed": draw(st.integers(0, 2**52)), "seeds": seeds, "max_episode_steps": 150}
+    if draw(st.booleans()):
+        return spec(env, **agent, **budget, **fields)
+    happenings = [{"changes": edit} for edit in EDITS]
+    if agent["algorithm"] in ("td", "sarsa"):
+        happenings += [{"changes": {"agent": variant}} for variant in VARIANTS]
+    if agent["algorithm"] in (*TABULAR, "policy-iteration"):
+        happenings += [{"choice": 0}, {"choice": 1}]
+    steps = sorted(draw(st.sets(st.integers(0, 70), max_size=6)))
+    script = [{"step": step, **draw(st.sampled_from(happenings))} for step in steps]
+    return spec(maze(), **agent, **budget, **fields, interventions=script)
+
+
+def assert_same_state(one, other):
+    np.testing.assert_equal(one.describe().latest, other.describe().latest)
+    np.testing.assert_equal(Moment(one.snapshot()).tables(), Moment(other.snapshot()).tables())
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=25)
+@given(data=st.data(), chunks=st.lists(st.integers(0, 60), max_size=8))
+def test_chunks_and_snapshots_change_nothing(method, data, chunks):
+    request = data.draw(requests(method))
     learner, episodes = learner_for(request), []
     for steps in chunks:
         episodes.append(learner.advance(steps))
-        snapshot = learner.snapshot()
-        learner = learner_for(request)
-        learner.restore(snapshot)
-    while not episodes or not learner.ending:
-        episodes.append(learner.advance(10**6))
+        seeds = learner.problem.spec.seed_range
+        restored = Learner(learner.script, seeds, unpack(pack(learner.snapshot())))
+        assert_same_state(restored, learner)
+        learner = restored
     whole = learner_for(request)
-    np.testing.assert_equal(join(episodes), join([whole.advance(10**6), whole.advance(10**6)]))
-    np.testing.assert_equal(learner.snapshot()["values"], whole.snapshot()["values"])
+    np.testing.assert_equal(join([*episodes, run_out(learner)]), run_out(whole))
+    assert_same_state(learner, whole)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=15)
+@given(data=st.data(), steps=st.lists(st.integers(0, 90), min_size=2, max_size=2))
+def test_rewinds_and_unchanged_forks_change_nothing(method, data, steps):
+    request, (marked, sought) = data.draw(requests(method)) | {"seeds": 1}, sorted(steps)
+    learner, straight = learner_for(request), learner_for(request)
+    learner.run_to(marked)
+    mark = learner.snapshot()
+    run_out(learner)
+    learner.restore(mark)
+    learner.run_to(sought)
+    straight.run_to(sought)
+    assert_same_state(learner, straight)
+
+    complete = prepare_run(request).spec.model_dump()
+    past = past_of(complete, straight.clock)
+    fork = Learner(Script(past), straight.problem.spec.seed_range, mark)
+    fork.run_to(sought)
+    assert_same_state(fork, straight)
+    if past == complete:
+        np.testing.assert_equal(run_out(fork), run_out(straight))
 
 
 @pytest.mark.parametrize("algorithm", TABULAR)
-def test_seed_k_of_many_is_the_single_run_with_that_seed(algorithm):
-    many = tdlab.run(spec(algorithm=algorithm, episodes=40, seed=5, seeds=4))
+@pytest.mark.parametrize("changed", [False, True])
+def test_seed_k_of_many_is_the_single_run_with_that_seed(algorithm, changed):
+    script = [{"step": 30 * index, "changes": edit} for index, edit in enumerate(EDITS) if changed]
+    fields = {"algorithm": algorithm, "episodes": 40, "interventions": script}
+    many = tdlab.run(spec(**fields, seed=5, seeds=4))
     assert len({tuple(returns) for returns in many.returns}) == 4
     for index, seed in enumerate(many.seeds):
-        single = tdlab.run(spec(algorithm=algorithm, episodes=40, seed=seed))
+        single = tdlab.run(spec(**fields, seed=seed))
         np.testing.assert_equal(many.v[index], single.v[0])
         for name in many.episodes:
             np.testing.assert_equal(many.curve(name)[index], single.curve(name)[0])

@@ -7,11 +7,10 @@ import tdlab
 from tdlab.planning.solution import solve_world
 from tdlab.planning.truth import expected_return
 from tdlab.problem import prepare
-from tests.helpers import assert_close, greedy_policy, maze, reference, spec, table_world
+from tests.helpers import assert_close, greedy_policy, maze, reference, spec
 
 FIXED_POLICY = ["rrr.", "u#u.", "ulll"]
 FOURTH_EDITION = {"rewards": {"G": 1.04, "P": -0.96}}
-MOVES = {"u": (-1, 0), "r": (0, 1), "d": (1, 0), "l": (0, -1)}
 
 
 def letters(policy):
@@ -72,33 +71,18 @@ def test_discounted_maze(changes, name):
 
 
 def test_discount_grid():
-    rows = [".....", ".#...", ".#a#b", "S....", "ccccc"]
-    grid = {"rows": rows, "rewards": {"a": 0.9, "b": 9, "c": -9}, "slip": 0.2}
-    assert_close(tdlab.solve({"grid": grid}, 0.9).v, reference("cs188_discount_grid")["V_star"])
+    assert_close(tdlab.solve("discount-grid").v, reference("cs188_discount_grid")["V_star"])
 
 
 def test_four_by_four_gridworld():
-    env = {
-        "grid": {"rows": ["G...", ".S..", "....", "...G"], "rewards": {"G": 0}, "step_reward": -1}
-    }
+    env = "grid-4x4"
     assert_close(tdlab.solve(env, 1).v, reference("sb_fig_4_1")["V_star"])
     assert_close(tdlab.solve(env, 1, "random").v, reference("sb_fig_4_1")["V_uniform_random"])
 
 
 def test_continuing_gridworld_with_every_tied_action():
-    def outcome(state, down, right):
-        row, column = state // 5 + down, state % 5 + right
-        if state in (1, 3):
-            return (1, 21, 10, False) if state == 1 else (1, 13, 5, False)
-        inside = 0 <= row < 5 and 0 <= column < 5
-        return (1, row * 5 + column, 0, False) if inside else (1, state, -1, False)
-
-    table = {
-        s: {a: [outcome(s, *move)] for a, move in enumerate(MOVES.values())} for s in range(25)
-    }
-    world = table_world(table, 25, MOVES)
-    best = solve_world(world, 0.9)
-    assert_close(solve_world(world, 0.9, world.uniform_policy).v, reference("sb_fig_3_2")["V"])
+    best = tdlab.solve("portal-grid")
+    assert_close(tdlab.solve("portal-grid", policy="random").v, reference("sb_fig_3_2")["V"])
     assert_close(best.v, reference("sb_fig_3_5")["V_star"])
     assert letters(best.policy) == list(np.ravel(reference("sb_fig_3_5")["optimal_actions"]))
 

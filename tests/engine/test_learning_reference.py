@@ -6,15 +6,13 @@ import numpy as np
 import pytest
 
 import tdlab
-from tdlab.planning.solution import solve_world
-from tdlab.problem import Problem, prepare
+from tdlab.problem import prepare
 from tests.helpers import (
     assert_close,
     greedy_path_length,
     learner_for,
     reference,
     spec,
-    table_world,
 )
 
 TEXTBOOK = {"alpha": 0.5, "epsilon": 0.1, "gamma": 1}
@@ -99,48 +97,73 @@ def test_cliff(env, algorithm):
         assert_close(lengths[length] / 5, percent, 8)
 
 
-@pytest.fixture
-def mitchell_world():
-    """Only the moves that stay on the 2×3 grid exist."""
-    table = {}
-    for state in (0, 1, 3, 4, 5):
-        row, column = divmod(state, 3)
-        moves = [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)]
-        table[state] = {
-            action: [(1, r * 3 + c, 100 * ((r, c) == (0, 2)), (r, c) == (0, 2))]
-            for action, (r, c) in enumerate(moves)
-            if 0 <= r < 2 and 0 <= c < 3
-        }
-    return table_world(table, 6, "urdl", start=3)
-
-
 @pytest.mark.parametrize(("alpha", "name"), [(0.5, "new_Q"), (1, "new_Q_if_alpha_is_1")])
-def test_one_worked_update(mitchell_world, alpha, name):
-    expected = reference("q_update_worked_example")
-    learner = learner_for(Problem(prepare(spec(alpha=alpha, gamma=0.9)).spec, mitchell_world, None))
-    snapshot = learner.snapshot()
-    for state, row in enumerate(reference("q_update_grid")["Q_before_update"].values()):
-        for action, value in row.items():
-            snapshot["values"][state, "urdl".index(action)] = value
-    learner.restore(snapshot)
-    learner.learn(state=0, action=1, reward=0, next_state=1, terminated=False)
-    after = learner.describe().arrays
-    assert_close(after["update"]["target"], expected["td_target"], 1e-9)
-    assert_close(after["td_errors"][0, 1], expected["td_error"], 1e-9)
-    assert_close(after["values"][0, 1], expected[name], 1e-9)
+def test_one_worked_update(alpha, name):
+    expected, before = reference("q_update_worked_example"), reference("q_update_grid")
+    table = [[row.get(action) for action in "urdl"] for row in before["Q_before_update"].values()]
+    by_hand = [{"step": 0, "choice": "right"}]
+    request = spec(
+        "mitchell-grid", alpha=alpha, initial_value=table + [0] * 4, interventions=by_hand
+    )
+    learner = learner_for(request)
+    learner.advance(1)
+    after = learner.describe()
+    assert_close(after.latest["update"]["target"], expected["td_target"], 1e-9)
+    assert_close(after.arrays["td_errors"][0, 1], expected["td_error"], 1e-9)
+    assert_close(after.arrays["values"][0, 1], expected[name], 1e-9)
 
 
-def test_actions_may_differ_by_state(mitchell_world):
-    expected = reference("q_update_grid")
-    request = prepare(spec(alpha=1, epsilon=1, gamma=0.9, episodes=500)).spec
-    learner = learner_for(Problem(request, mitchell_world, None))
-    learner.advance(10**6)
-    learned, exact = learner.describe().arrays, solve_world(mitchell_world, 0.9)
+def test_actions_may_differ_by_state():
+    expected, exact = reference("q_update_grid"), tdlab.solve("mitchell-grid")
+    learned = tdlab.run(spec("mitchell-grid", alpha=1, epsilon=1, episodes=500))
     assert_close(exact.v, expected["V_star"])
-    assert not learned["visits"][~mitchell_world.allowed].any()
     for cell, row in expected["Q_star"].items():
         state = int(cell[3]) * 3 + int(cell[-1])
-        assert_close(exact.q[state], [row.get(action) for action in "urdl"])
-        assert_close(learned["values"][state], [row.get(action, -np.inf) for action in "urdl"])
-    with pytest.raises(IndexError):
-        learner.learn(state=0, action=0, reward=0, next_state=1, terminated=False)
+        for q in (exact.q, learned.q[0]):
+            assert_close(q[state], [row.get(action) for action in "urdl"])
+
+
+@pytest.mark.parametrize(("algorithm", "name"), [("q-learning", "q"), ("double-q", "double_q")])
+def test_maximisation_bias(algorithm, name):
+    expected = reference("sb_example_6_7_maximisation_bias")[f"{name}_learning"]
+    fields = {"alpha": 0.1, "epsilon": 0.1, "episodes": 300, "seeds": 10_000}
+    went_left = 100 * (
+        tdlab.run(spec("maximisation-bias", algorithm, **fields)).curve("steps") == 2
+    )
+    assert_matches(went_left[:, went_left.mean(axis=0).argmax()], expected["peak_percent_left"])
+    for episode, percent in expected["percent_left_at_episode"].items():
+        assert_matches(went_left[:, int(episode) - 1], percent)
+
+
+def test_n_step_td_on_the_long_walk():
+    assert_close(tdlab.solve("random-walk-19").v[1:-1], np.arange(-9, 10) / 10)
+    for n, expected in reference("sb_fig_7_2_n_step").items():
+        fields = {"n": int(n), "alpha": expected["best_alpha"], "episodes": 10, "seeds": 100}
+        errors = tdlab.run(spec("random-walk-19", "td", **fields)).curve("error")
+        assert_matches(errors.mean(axis=1), expected["rms_at_best_alpha"])
+
+
+@pytest.mark.parametrize("n", [0, 5, 50])
+def test_dyna_in_its_maze(n):
+    fields = {"planning_steps": n, "alpha": 0.1, "epsilon": 0.1, "episodes": 50, "seeds": 100}
+    steps = tdlab.run(spec("dyna-maze", "dyna-q", **fields)).curve("steps")
+    for episode, expected in reference("sb_fig_8_2_dyna_maze")[f"n_{n}"].items():
+        assert_matches(steps[:, int(episode) - 1], expected)
+
+
+def test_the_lengths_of_the_dyna_maze():
+    expected = reference("sb_fig_8_2_dyna_maze")
+    timed = {"id": "dyna-maze", "options": {"step_reward": -1}}
+    best, random = (1 - tdlab.solve(timed, 1, policy).v[18] for policy in ("optimal", "random"))
+    assert best == pytest.approx(expected["optimal_steps"])
+    assert_close(random, expected["exact_mean_steps_episode_1"], 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("agent", "expected"),
+    [({"algorithm": "td"}, 0.150), ({"algorithm": "mc"}, 0.0078)],
+)
+def test_random_starts_reach_the_whole_maze(agent, expected):
+    fields = {"alpha": "1/n", "random_starts": True, "episodes": 10_000, "seeds": 100}
+    errors = tdlab.run(spec(**agent, **fields)).curve("error")[:, -1]
+    assert_close(errors.mean(), expected, 4 * np.sqrt(2) * errors.std() / 10)

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from scripts.server import Server, eventually
-from tdlab_server.store import pack, unpack
+from tdlab_server.store.records import pack, unpack
 from tests.helpers import spec
 from tests.results import assert_same_results, episodes_of
 

@@ -5,8 +5,9 @@ import pytest
 
 from tdlab.live.control import Step
 from tdlab_server.refusals import NotFound
+from tdlab_server.runs.commands import control
 from tdlab_server.runs.registry import Registry
-from tdlab_server.store import Store
+from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pools
 from tests.helpers import spec
 
@@ -15,7 +16,7 @@ async def tidy_after_an_hour(runs):
     stored, abandoned, watched = [
         await runs.create(spec(), 0, kept) for kept in (True, False, False)
     ]
-    await stored.control(Step(count=9))
+    await control(runs, stored, Step(count=9))
     with watched.visited():
         await runs.tidy(time.monotonic() + 3600)
     assert await runs.get(watched.id) is watched
@@ -23,7 +24,7 @@ async def tidy_after_an_hour(runs):
         await runs.get(abandoned.id)
     reloaded = await runs.get(stored.id)
     assert reloaded is not stored
-    await reloaded.control(Step())
+    await control(runs, reloaded, Step())
     assert reloaded.progress().steps == 10
 
 

@@ -17,7 +17,7 @@ from tdlab.deep.ledger import EPSILON, LEARNS
 from tdlab.deep.network import Networks
 from tdlab.deep.stage import LEARNING, Moves
 from tdlab.deep.trainer import Trainer
-from tdlab.encoding import encode, rows
+from tdlab.encoding import rows, written
 from tdlab.problem import AnyProblem, Problem
 
 _SHOWN_MOVES = 400
@@ -66,6 +66,7 @@ def _move(trainer: Trainer) -> dict[str, Any]:
         "draw": draw,
         "epsilon": epsilon,
         "ties": int(draw >= epsilon),
+        "by": "epsilon",
     }
 
 
@@ -91,7 +92,10 @@ def _update(trainer: Trainer) -> dict[str, Any] | None:
         "alpha": float(trainer.plan(range(step - 1, step))[0, -1]),
         "target": target,
         "next_value": next_value,
+        "discount": trainer.gamma,
         "next_action": None,
+        "trace": 1,
+        "half": None,
     }
 
 
@@ -152,13 +156,13 @@ def describe(trainer: Trainer, problem: AnyProblem, account: Records, pictures: 
         "update": update,
     }
     values = value_tables(trainer, problem, trainer.updater.online, 1)[0]
-    written = {"latest": latest, "network": _network(trainer, problem, bool(update), pictures)}
+    parts = {"latest": latest, "network": _network(trainer, problem, bool(update), pictures)}
     roles = ["online", *(["target"] if trainer.agent.target_network else [])]
     return {
         "position": repack_fields(account[["seed", "step", "episode"]]).copy(),
         "values": values,
         **_tallies(trainer, values.shape, bool(update)),
-        **{name: np.frombuffer(encode(part), np.uint8) for name, part in written.items()},
+        **{name: written(part) for name, part in parts.items()},
         **{
             f"{role}/{name}": weights
             for role in roles

@@ -10,9 +10,8 @@ from tdlab.worlds.world import World
 
 
 class Finite(DeviceStage):
-    draws = 2
-
     def __init__(self, setting: Setting, world: World, encoding: str) -> None:
+        self.draws = 2 if world.noise is None else 3
         super().__init__(setting, width=1)
         pair, probability, next_state, reward, terminated = world.outcomes
         # Pair p owns the stretch from p to p + 1, so one search draws an outcome for any pair.
@@ -21,6 +20,8 @@ class Finite(DeviceStage):
             pair + before - before[np.searchsorted(pair, pair)], torch.float64
         )[1:]
         self._results = self.constant(np.stack([next_state, reward, terminated], axis=1))
+        self._noise = None if world.noise is None else self.constant(world.noise)
+        self._playable = self.constant(world.playable, torch.bool)
         self._actions = world.shape[1]
         starts = np.flatnonzero(world.start)
         self._starts = self.constant(starts[:, None])
@@ -39,7 +40,14 @@ class Finite(DeviceStage):
         results = self._results[outcome]
         self.moves.after.copy_(results[..., :1])
         self.moves.reward.copy_(results[..., 1])
+        if self._noise is not None:
+            normal = torch.special.ndtri(self.luck[..., 2].clamp(1e-7, 1 - 1e-7))
+            self.moves.reward.add_(self._noise[outcome] * normal)
         return results[..., 2].bool()
+
+    def adapt(self) -> None:
+        can_stay = self._playable[self.observation.long()]
+        self.observation.copy_(torch.where(can_stay, self.observation, self._starts[0]))
 
     def inputs(self, observations: Tensor) -> Tensor:
         if self._coordinates is None:

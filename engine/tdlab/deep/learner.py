@@ -4,13 +4,14 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from tdlab import limits
-from tdlab.arrays import Arrays, Floats
+from tdlab.arrays import Arrays, Floats, Records
 from tdlab.deep.describe import describe, value_tables
 from tdlab.deep.devices import describe_device, device_for
 from tdlab.deep.export import exported
@@ -48,6 +49,8 @@ def _to_host(tensors: dict[str, Tensor]) -> Arrays:
 
 
 class DqnLearner:
+    has_settled = False
+
     def __init__(self, problem: AnyProblem) -> None:
         spec, device = problem.spec, device_for(problem)
         self.device = describe_device(device)
@@ -73,6 +76,10 @@ class DqnLearner:
     @property
     def episode(self) -> int:
         return int(self._ledger.accounts["episode"][0])
+
+    @property
+    def seed(self) -> int:
+        return self._problem.spec.seed
 
     @property
     def ending(self) -> Ending | None:
@@ -135,10 +142,23 @@ class DqnLearner:
         trainer = self.trainer
         return {"buffer": trainer.buffer[: trainer.filled], **trainer.actor.stage.history()}
 
-    def snapshot(self) -> Arrays:
+    def take_over(self, other: Self) -> None:
+        self.restore(other.snapshot(whole=True))
+
+    def adapt(self) -> None:
+        with _small_work(self._is_small):
+            self.trainer.actor.stage.adapt()
+
+    def force(self, choice: int) -> None:
+        raise NotImplementedError("A script offers DQN no choices.")
+
+    def keep_diary(self, diary: Records, start: int) -> None:
+        raise NotImplementedError("A network learns from minibatches, and not move by move.")
+
+    def snapshot(self, whole: bool = False) -> Arrays:
         """It holds the arrays of a `Moment`, and every seed's results, too."""
         trainer, replay = self.trainer, self._replay()
-        fits = sum(tensor.nbytes for tensor in replay.values()) <= LARGEST_SAVED_BUFFER
+        fits = whole or sum(tensor.nbytes for tensor in replay.values()) <= LARGEST_SAVED_BUFFER
         with _small_work(self._is_small):
             results = {f"all/{name}": value for name, value in exported(trainer).items()}
             results["all_values"] = self._value_tables()

@@ -70,6 +70,9 @@ class Stage(ABC):
     def step(self) -> None:
         """Take `moves.action` and fill in the rest of `moves`. An episode that ends starts anew."""
 
+    def adapt(self) -> None:  # noqa: B027
+        """Go on in a world that has been edited."""
+
     def inputs(self, observations: Tensor) -> Tensor:
         """Turn observations, by seed and example, into what the network reads."""
         return observations

@@ -26,6 +26,7 @@ def _fast(tensor: Tensor) -> Any:
 class Trainer:
     def __init__(self, problem: AnyProblem, seeds: range, device: torch.device) -> None:
         self.agent = agent = agent_of(problem)
+        self.gamma = problem.spec.gamma
         setting = Setting(seeds, 2, problem.spec.max_episode_steps, agent.capacity, device)
         self.actor = actor = Actor(problem, setting)
         self.updater = Updater(actor, agent, problem.spec.gamma)

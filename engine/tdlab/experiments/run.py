@@ -11,8 +11,10 @@ from tdlab.arrays import Arrays, Floats, Ints
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.experiments.episodes import join
 from tdlab.learner import Learner, new_learner
-from tdlab.moment import Ending, Moment, values_of
-from tdlab.problem import AnyProblem, prepare
+from tdlab.moment import Ending, Moment
+from tdlab.problem import AnyProblem
+from tdlab.script import prepare_run
+from tdlab.spec.files import spec_in
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.catalogue import is_foreign_id, own_entry
 
@@ -72,9 +74,9 @@ def _with_own_env(spec: Mapping[str, Any] | RunSpec) -> AnyProblem:
     env = spec.get("env") if isinstance(spec, Mapping) else None
     is_own = callable(env) or hasattr(env, "action_space") or is_foreign_id(env)
     if not (is_own and isinstance(spec, Mapping)):
-        return prepare(spec)
+        return prepare_run(spec)
     name = env if isinstance(env, str) else getattr(env, "__name__", str(env))
-    return prepare({**spec, "env": name}, own_entry(name, env))
+    return prepare_run({**spec, "env": name}, own_entry(name, env))
 
 
 def run(spec: Mapping[str, Any] | RunSpec) -> Result:
@@ -83,12 +85,11 @@ def run(spec: Mapping[str, Any] | RunSpec) -> Result:
     >>> run({"env": "cliff-walking", "agent": {"algorithm": "sarsa"}, "seeds": 3}).returns.shape
     (3, 500)
     """
-    problem = _with_own_env(spec)
+    problem = _with_own_env(spec_in(spec))
     learner = new_learner(problem)
     episodes = join(list(episode_chunks(learner)))
     last = Moment(learner.snapshot())
-    seeds, tables, _ = last.tables()
-    v, q = values_of(tables)
+    seeds, v, q, _ = last.tables()
     return Result(
         spec=problem.spec.model_dump(),
         status=learner.ending or "stopped",
@@ -96,7 +97,7 @@ def run(spec: Mapping[str, Any] | RunSpec) -> Result:
         seeds=np.array(seeds),
         steps=learner.steps,
         v=v,
-        q=q if problem.spec.agent.estimates_q else None,
+        q=q if problem.spec.agent.reports_q else None,
         weights=last.weights("all"),
         episodes=episodes,
         states=list(problem.world.state_names),

@@ -3,61 +3,84 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdlab.arrays import Flags, Floats, Ints, Records
-from tdlab.learning.sampling import Lottery, Streams
+from tdlab.learning.sampling import Indices, Lottery, Streams
 from tdlab.spec.schedules import Schedule
 
-Q_LEARNING, SARSA, EXPECTED_SARSA, TD, MONTE_CARLO = range(5)
+# In the order of `spec.tabular.Bootstrap`.
+BEST, SAMPLED, EXPECTED, DOUBLE = range(4)
+# How an action is picked. All but the first also stand in a reason's `ties`.
+EPSILON_GREEDY, BY_POLICY, BY_SOFTMAX, AS_FIRST, BY_HAND = 0, -1, -2, -3, -4
+# Monte Carlo is n-step learning with this n.
+WHOLE_EPISODE = 2**62
 
 
-POSITION = np.dtype(
-    [
-        ("seed", "i8"),
-        ("step", "i8"),
-        ("episode", "i8"),
-        ("episode_step", "i8"),
-        ("episode_return", "f8"),
-        ("episode_updates", "i8"),
-        ("episode_td_error", "f8"),
-        ("state", "u4"),
-        # SARSA has chosen its next action by the time it updates; the others hold NO_ACTION.
-        ("action", "u4"),
-        ("diverged", "?"),
-    ],
-    align=True,
+def _record(**fields: str) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+POSITION = _record(
+    seed="i8",
+    step="i8",
+    episode="i8",
+    episode_step="i8",
+    episode_return="f8",
+    episode_updates="i8",
+    episode_td_error="f8",
+    state="u4",
+    # SARSA has chosen its next action by the time it updates; the others hold NO_ACTION.
+    action="u4",
+    # How many of the trail's latest moves still wait for their update.
+    waiting="i8",
+    live_traces="i8",
+    modelled_states="i8",
+    planned="i8",
+    begun="?",
+    diverged="?",
 )
-MOVE = np.dtype(
-    [
-        ("state", "u4"),
-        ("action", "u4"),
-        ("reward", "f8"),
-        ("next_state", "u4"),
-        ("terminated", "?"),
-        ("truncated", "?"),
-    ],
-    align=True,
-)
+MOVE = _record(state="u4", action="u4", reward="f8", next_state="u4", terminated="?", truncated="?")
 # Why an action was chosen: `draw` against `epsilon`, and how many were best (0: exploring).
-REASON = np.dtype([("draw", "f8"), ("epsilon", "f8"), ("ties", "i8")], align=True)
-UPDATE = np.dtype(
-    [
-        # The step after which it was made; 0 before the first.
-        ("step", "i8"),
-        ("state", "u4"),
-        ("column", "u4"),
-        ("old", "f8"),
-        ("new", "f8"),
-        ("alpha", "f8"),
-        ("target", "f8"),
-        # NaN where the target is a whole return.
-        ("next_value", "f8"),
-        # A′, where the target names it; otherwise NO_ACTION.
-        ("next_action", "u4"),
-    ],
-    align=True,
+# Softmax notes the action's chance and its temperature.
+REASON = _record(draw="f8", epsilon="f8", ties="i8")
+UPDATE = _record(
+    # The step after which it was made; 0 before the first.
+    step="i8",
+    state="u4",
+    column="u4",
+    old="f8",
+    new="f8",
+    alpha="f8",
+    # The target is reward + discount × next value, with the rewards of n steps as one.
+    target="f8",
+    reward="f8",
+    discount="f8",
+    next_value="f8",
+    # A′, where the target names it; otherwise NO_ACTION.
+    next_action="u4",
 )
-TRAIL = np.dtype([("state", "u4"), ("reward", "f8")], align=True)
+# More terms of the latest update, which only some methods have.
+DETAIL = _record(step="i8", trace="f8", half="i8", moves="i8")
+TRAIL = _record(state="u4", action="u4", reward="f8", target="f8")
+TRACE = _record(state="u4", column="u4", trace="f8", alpha="f8")
+GUESS = _record(reward="f8", next_state="u4", terminated="?")
+PLANNED = _record(state="u4", action="u4", next_state="u4")
+# Its names are the columns of `updates.csv`.
+DIARY = _record(
+    step="i8",
+    episode="i8",
+    state="i8",
+    action="i8",
+    reward="f8",
+    next_state="i8",
+    terminated="?",
+    target="f8",
+    td_error="f8",
+    alpha="f8",
+    old="f8",
+    new="f8",
+)
 
 
 class Transition(NamedTuple):
@@ -78,26 +101,31 @@ class Dynamics(NamedTuple):
 
 
 class Rule(NamedTuple):
-    method: int
+    bootstrap: int
+    acting: int
     gamma: float
     alpha: Schedule
+    # Or softmax's temperature.
     epsilon: Schedule
-    first_visit: bool
     time_limit: int
     episodes: int
     steps: int
     first_seed: int
     last_seed: int
-    # The policy that prediction follows, or that control explores with.
+    # Whether the caller has to act between seeds, because each starts with other settings.
+    rests_between_seeds: bool
+    # The fixed policy that it acts by, or the one that it explores with.
     policy: Lottery
     initial_values: Floats
+    # By state: NaN where the agent can stand, or else what is shown in place of its values.
+    cover: Floats
     # By reference and state; NaN where a state is not measured.
     truth: Floats
     truth_size: Floats
 
 
 class Memory(NamedTuple):
-    """Everything that changes. The records are arrays of one, so that kernels can write them."""
+    """What changes in every method. The records are arrays of one, so kernels can write them."""
 
     position: Records
     move: Records
@@ -105,17 +133,59 @@ class Memory(NamedTuple):
     # Two, used by even and odd steps in turn, because SARSA chooses one step ahead.
     reasons: Records
     streams: Streams
-    # By state and action, or by state with one column. An action that does not exist is −∞.
+    # By state and action, or by state with one column. An action that a state lacks is −∞.
+    # Walls and terminals keep values too, unread, so that an edit can be undone. Double
+    # Q-learning's two tables follow below their mean.
     values: Floats
     visits: Ints
-    td_errors: Floats
+    td_errors: NDArray[np.float32]
     # By reference: each state's squared error, their running sum, and that sum's recent peak.
     squared_errors: Floats
     error_sums: Floats
     error_peaks: Floats
-    # Monte Carlo's episode so far, and the last episode that updated each state.
-    trail: Records
-    last_counted: Ints
     # What each seed before the present one ended with.
     earlier_values: Floats
+    earlier_v: Floats
     earlier_steps: Ints
+
+
+class Notes(NamedTuple):
+    """What changes in only some methods. Those that a method does not use are empty."""
+
+    detail: Records
+    # The latest moves, each at its step modulo the length, which is a power of two.
+    trail: Records
+    # The last episode in which Monte Carlo updated each value.
+    last_counted: Ints
+    traces: Records
+    # Where in `traces` each value's trace was last put. It may have gone since.
+    trace_slots: Indices
+    # Dyna's model: the states seen, the actions tried in each, and what came of them.
+    seen: Indices
+    tried_counts: Indices
+    tried: NDArray[np.uint8]
+    guesses: Records
+    plans: Records
+
+
+class More(NamedTuple):
+    """All that plain one-step methods do without. Their kernel is compiled with None for it."""
+
+    notes: Notes
+    n: int
+    first_visit: bool
+    trace_decay: float
+    replacing: bool
+    planning_steps: int
+    is_softmax: bool
+    exploring_starts: bool
+    # 0 if no greedy episodes are played.
+    greedy_limit: int
+    # The fixed policy whose Q is estimated, by state and action.
+    weights: Floats
+    noise: Floats
+    # A move that was made outside the kernel, to be taken instead of a drawn one.
+    outside: Records
+    # Room to write down the steps that follow `diary_start`.
+    diary: Records
+    diary_start: int

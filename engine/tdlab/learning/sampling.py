@@ -12,8 +12,8 @@ Streams = NDArray[np.uint64]
 Indices = NDArray[np.uint32]
 
 # The world's luck does not depend on how often the agent draws.
-WORLD, AGENT = 0, 1
-N_STREAMS = 2
+WORLD, AGENT, PLANNING, EVALUATION = range(4)
+N_STREAMS = 4
 
 _INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 
@@ -43,6 +43,13 @@ def uniform(streams: Streams, stream: int) -> float:
     """Draw from [0, 1)."""
     streams[stream] += _INCREMENT
     return float(np.int64(_scramble(streams[stream]) >> np.uint64(11))) * 2.0**-53
+
+
+@inlined
+def normal(streams: Streams, stream: int) -> float:
+    """Draw from the standard normal distribution, by Box and Muller's transform."""
+    radius = np.sqrt(-2 * np.log(1 - uniform(streams, stream)))
+    return float(radius * np.cos(2 * np.pi * uniform(streams, stream)))
 
 
 class Lottery(NamedTuple):

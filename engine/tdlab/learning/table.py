@@ -1,9 +1,13 @@
-"""The only code that touches the values: `read`, `nudge`, and what is built on `read`."""
+"""The only code that touches the values: `read`, `nudge`, and what is built on them."""
 
 import numpy as np
 
 from tdlab.jit import inlined
-from tdlab.learning.records import Memory, Rule
+from tdlab.learning.records import Memory, More, Rule
+from tdlab.learning.sampling import index, uniform
+from tdlab.spec.schedules import Schedule, value_at
+
+_value_at = inlined(value_at)
 
 
 @inlined
@@ -15,6 +19,16 @@ def read(memory: Memory, state: int, column: int) -> float:
 @inlined
 def nudge(memory: Memory, state: int, column: int, amount: float) -> None:
     memory.values[state, column] += amount
+
+
+@inlined
+def column_of(memory: Memory, action: int) -> int:
+    return index(action if memory.values.shape[1] > 1 else 0)
+
+
+@inlined
+def scheduled(schedule: Schedule, n: int, memory: Memory) -> float:
+    return _value_at(schedule, n, memory.position[0]["episode"], memory.position[0]["step"])
 
 
 @inlined
@@ -30,7 +44,7 @@ def _best_among(memory: Memory, state: int, actions: int) -> tuple[float, int, i
 
 
 @inlined
-def greedy(memory: Memory, state: int) -> tuple[float, int, int]:
+def _greedy(memory: Memory, state: int) -> tuple[float, int, int]:
     """Return the best value, the first action that has it, and how many have it."""
     actions = memory.values.shape[1]
     # With the count as a constant the compiler unrolls the loops, which speeds up every grid.
@@ -39,24 +53,37 @@ def greedy(memory: Memory, state: int) -> tuple[float, int, int]:
 
 @inlined
 def best_value(memory: Memory, state: int) -> float:
-    return greedy(memory, state)[0]
+    return _greedy(memory, state)[0]
 
 
 @inlined
-def soft_value(rule: Rule, memory: Memory, state: int, epsilon: float) -> float:
-    """Σ π(a|S) Q(S, a) for the ε-greedy π, which is (1 − ε) × the best + ε × the mean."""
-    best = best_value(memory, state)
-    start, stop = rule.policy.first[state], rule.policy.first[state + 1]
-    total = 0.0
-    for ticket in range(start, stop):
-        total += read(memory, state, rule.policy.prize[ticket])
-    return (1 - epsilon) * best + epsilon * total / float(stop - start)
+def best_action(memory: Memory, state: int, stream: int) -> tuple[int, int]:
+    """Return one of the best actions, picked at random, and how many there are."""
+    best, action, ties = _greedy(memory, state)
+    if ties > 1:
+        for _ in range(int(uniform(memory.streams, stream) * ties)):
+            action += 1
+            while read(memory, state, action) != best:
+                action += 1
+    return index(action), ties
 
 
 @inlined
-def remeasure(rule: Rule, memory: Memory, state: int) -> None:
+def state_value(memory: Memory, more: More | None, state: int) -> float:
+    """V(s): Σ π Q for a fixed policy, and otherwise the best value."""
+    if more is not None and len(more.weights):
+        total = 0.0
+        for action in range(more.weights.shape[1]):
+            if more.weights[state, action]:
+                total += more.weights[state, action] * read(memory, state, action)
+        return total
+    return best_value(memory, state)
+
+
+@inlined
+def remeasure(rule: Rule, memory: Memory, more: More | None, state: int) -> None:
     """Keep the squared errors up to date, at a cost that does not grow with the table."""
-    estimate = best_value(memory, state)
+    estimate = state_value(memory, more, state)
     for reference in range(len(rule.truth)):
         error = estimate - rule.truth[reference, state]
         if not np.isnan(error):
@@ -66,6 +93,16 @@ def remeasure(rule: Rule, memory: Memory, state: int) -> None:
             memory.error_sums[reference] = total
             if total > memory.error_peaks[reference]:
                 memory.error_peaks[reference] = total
+
+
+@inlined
+def measure_afresh(rule: Rule, memory: Memory, more: More | None) -> None:
+    for reference in range(len(rule.truth)):
+        memory.error_sums[reference] = memory.error_peaks[reference] = 0.0
+        for state in range(len(rule.cover)):
+            memory.squared_errors[reference, state] = 0.0
+    for state in range(len(rule.cover)):
+        remeasure(rule, memory, more, index(state))
 
 
 @inlined

@@ -1,106 +1,39 @@
 """The Python face of the kernel: advance, describe the present, snapshot and restore."""
 
-from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
-from tdlab import limits
-from tdlab.arrays import Arrays, Floats
+from tdlab.arrays import Arrays, Floats, Records
+from tdlab.errors import SpecError
 from tdlab.experiments.episodes import chunk_of
-from tdlab.learning import kernel, records
-from tdlab.learning.records import Dynamics, Memory, Rule, Transition
-from tdlab.learning.sampling import N_STREAMS, make_lottery, row_lottery
-from tdlab.moment import LOGGED, MOMENT_ARRAYS, Ending, Moment
-from tdlab.planning.truth import Reference, acting_policy
+from tdlab.learning import kernel, records, setup, snapshots
+from tdlab.learning.describe import describe
+from tdlab.learning.records import More
+from tdlab.moment import LOGGED, Ending, Moment
+from tdlab.planning.truth import error_curves, references
 from tdlab.problem import Problem
-from tdlab.spec.schedules import parse_schedule
-from tdlab.spec.tabular import Control, MonteCarlo, Tabular
-from tdlab.worlds.world import World
 
-_METHODS = {
-    "q-learning": records.Q_LEARNING,
-    "sarsa": records.SARSA,
-    "expected-sarsa": records.EXPECTED_SARSA,
-    "td": records.TD,
-    "mc": records.MONTE_CARLO,
-}
 _LOG_ROWS = 16_384
-_NEVER = 2**62
-
-
-@lru_cache(maxsize=4)
-def _dynamics(world: World) -> Dynamics:
-    pair, probability, next_state, reward, terminated = world.outcomes
-    outcomes = make_lottery(pair, next_state, probability, world.allowed.size)
-    starts = row_lottery(world.start[None])
-    return Dynamics(starts, outcomes, reward, terminated, world.shape[1])
-
-
-def _initial_values(world: World, agent: Tabular) -> Floats:
-    exists = world.allowed if isinstance(agent, Control) else world.occupiable[:, None]
-    return np.where(exists, np.where(world.terminal, 0.0, agent.initial_value)[:, None], -np.inf)
-
-
-def _rule(problem: Problem, references: list[Reference], seeds: range) -> Rule:
-    spec, agent = problem.spec, problem.spec.agent
-    assert isinstance(agent, Tabular)
-    return Rule(
-        method=_METHODS[agent.algorithm],
-        gamma=spec.gamma,
-        alpha=parse_schedule(agent.alpha),
-        epsilon=parse_schedule(agent.epsilon if isinstance(agent, Control) else 0.0),
-        first_visit=isinstance(agent, MonteCarlo) and agent.visits == "first",
-        time_limit=spec.max_episode_steps,
-        episodes=spec.episodes or limits.EPISODES // spec.seeds,
-        steps=spec.steps or _NEVER,
-        first_seed=seeds[0],
-        last_seed=seeds[-1],
-        policy=row_lottery(acting_policy(problem)),
-        initial_values=_initial_values(problem.world, agent),
-        truth=np.array([np.where(each.measured, each.v, np.nan) for each in references]),
-        truth_size=np.array([each.measured.sum() for each in references], dtype=float),
-    )
-
-
-def _blank_memory(rule: Rule) -> Memory:
-    shape, earlier = rule.initial_values.shape, rule.last_seed - rule.first_seed
-    position = np.zeros(1, records.POSITION)
-    position["seed"] = rule.first_seed - 1
-    return Memory(
-        position=position,
-        move=np.zeros(1, records.MOVE),
-        update=np.zeros(1, records.UPDATE),
-        reasons=np.zeros(2, records.REASON),
-        streams=np.zeros(N_STREAMS, np.uint64),
-        values=np.zeros(shape),
-        visits=np.zeros(shape, np.int64),
-        td_errors=np.zeros(shape),
-        squared_errors=np.zeros(rule.truth.shape),
-        error_sums=np.zeros(len(rule.truth)),
-        error_peaks=np.zeros(len(rule.truth)),
-        trail=np.zeros(0, records.TRAIL),
-        last_counted=np.zeros(shape[0], np.int64),
-        earlier_values=np.zeros((earlier, *shape)),
-        earlier_steps=np.zeros(earlier, np.int64),
-    )
+# A few milliseconds of plain steps.
+_SLICE_STEPS = 100_000
 
 
 class TabularLearner:
     """Runs `seeds` one after another. How the work is cut into calls never changes a result."""
 
     device = "cpu"
-    # A few milliseconds of work.
-    slice_steps = 100_000
-    is_racing = False
+    is_racing = has_settled = False
 
-    def __init__(self, problem: Problem, references: list[Reference], seeds: range) -> None:
-        self._world = problem.world
-        self._dynamics = _dynamics(problem.world)
-        self._rule = _rule(problem, references, seeds)
-        self._memory = _blank_memory(self._rule)
-        self._columns = [*LOGGED, *(reference.curve for reference in references)]
-        self._counts_steps = problem.spec.steps is not None
-        self.advance(0)
+    def __init__(self, problem: Problem, seeds: range, rests_between_seeds: bool = False) -> None:
+        self._problem, agent = problem, problem.spec.agent
+        self._dynamics = setup.dynamics_of(problem.world)
+        self._rule = setup.rule_of(problem, references(problem), seeds, rests_between_seeds)
+        self._memory = setup.blank_memory(self._rule, agent)
+        self._more = setup.more_of(problem, setup.blank_notes(problem.table_shape, agent))
+        greedy = ["greedy_return"] if self._more.greedy_limit else []
+        self._columns = [*LOGGED, *error_curves(agent), *greedy]
+        self.slice_steps = max(1, _SLICE_STEPS // setup.step_cost(self._more))
 
     @property
     def steps(self) -> int:
@@ -116,6 +49,10 @@ class TabularLearner:
         return int(self._memory.position[0]["episode"])
 
     @property
+    def seed(self) -> int:
+        return int(self._memory.position[0]["seed"])
+
+    @property
     def ending(self) -> Ending | None:
         now, rule = self._memory.position[0], self._rule
         if now["diverged"]:
@@ -126,52 +63,59 @@ class TabularLearner:
             return None
         # A budget in steps can be outlasted by the limit on recorded episodes.
         fewest = self._memory.earlier_steps.min(initial=now["step"])
-        return "stopped" if self._counts_steps and fewest < rule.steps else "finished"
+        return "stopped" if self._problem.spec.steps and fewest < rule.steps else "finished"
 
     def advance(self, steps: int, episodes: int | None = None) -> Arrays:
         """Take at most `steps` steps and finish at most `episodes` episodes, which it returns."""
-        self._make_room()
-        log = np.empty((len(self._columns), min(steps, episodes or steps, _LOG_ROWS)))
-        logged = kernel.advance(self._dynamics, self._rule, self._memory, log, steps)
-        return chunk_of(self._columns, log[:, :logged])
+        log = self._blank_log(steps, episodes)
+        return chunk_of(self._columns, log[:, : self._run(log, steps)])
 
-    def learn(
-        self, state: int, action: int, reward: float, next_state: int, terminated: bool
-    ) -> Arrays:
-        """Learn from a move that was made elsewhere, by the same code as from its own."""
-        allowed, states = self._world.allowed, range(self._world.shape[0])
-        known = state in states and next_state in states and action in range(allowed.shape[1])
-        if not (known and allowed[state, action] and allowed[next_state].any()):
-            raise IndexError(f"This world has no move {state} → {next_state} by action {action}.")
-        self._make_room()
-        move = Transition(int(state), int(action), float(reward), int(next_state), bool(terminated))
-        log = np.empty((len(self._columns), 1))
-        logged = kernel.absorb(self._dynamics, self._rule, self._memory, move, log)
-        return chunk_of(self._columns, log[:, :logged])
+    def _blank_log(self, steps: int, episodes: int | None) -> Floats:
+        return np.empty((len(self._columns), min(steps, episodes or steps, _LOG_ROWS)))
+
+    def _run(self, log: Floats, steps: int) -> int:
+        more, position = self._more, self._memory.position
+        if (waiting := int(position[0]["waiting"])) == len(more.notes.trail) > 0:
+            moves = snapshots.latest_moves(more.notes, position)
+            notes = snapshots.with_trail(more.notes, position, moves, 4 * waiting)
+            self._more = more._replace(notes=notes)
+        return kernel.advance(self._dynamics, self._rule, self._memory, self._needed(), log, steps)
+
+    def _needed(self) -> More | None:
+        is_idle = setup.is_plain(self._rule, self._more) and not self._memory.position[0]["waiting"]
+        return None if is_idle else self._more
+
+    def take_over(self, other: Self) -> None:
+        self._memory, more = other._memory, other._more
+        shared = {name: getattr(more, name) for name in ("notes", "diary", "diary_start")}
+        self._more = self._more._replace(**shared)
+
+    def adapt(self) -> None:
+        kernel.adapt(self._dynamics, self._rule, self._memory, self._needed())
+        # Moves that wait and traces are two ways to do one job, and only one can go on.
+        self._memory.position[0]["waiting" if self._more.trace_decay else "live_traces"] = 0
+
+    def force(self, choice: int) -> None:
+        now, world = self._memory.position[0], self._problem.world
+        if not world.allowed[now["state"], choice]:
+            place = f"{world.action_names[choice]} in {world.state_names[now['state']]}"
+            cause = f"After {self.clock:,} steps it chooses {place}, which does not exist."
+            raise SpecError("interventions", cause, "Choose an action of that state.")
+        now["action"], self._memory.reasons[self.clock % 2]["ties"] = choice, records.BY_HAND
+
+    def keep_diary(self, diary: Records, start: int) -> None:
+        self._more = self._more._replace(diary=diary, diary_start=start)
 
     def describe(self) -> Moment:
-        return Moment({name: getattr(self._memory, name).copy() for name in MOMENT_ARRAYS})
+        return Moment(describe(self._rule, self._memory, self._more))
 
     def snapshot(self) -> Arrays:
         """Copy all that `restore` needs. It holds the arrays of a `Moment` too."""
-        now = self._memory.position[0]
-        in_use = self._memory._replace(
-            trail=self._memory.trail[: now["episode_step"]],
-            earlier_values=self._memory.earlier_values[: now["seed"] - self._rule.first_seed],
-        )
-        return {name: array.copy() for name, array in in_use._asdict().items()}
+        rest = snapshots.beyond_the_moment(self._rule, self._memory, self._more)
+        return rest | self.describe().arrays
 
     def restore(self, snapshot: Arrays) -> None:
-        memory = _blank_memory(self._rule)._replace(
-            trail=np.zeros(len(snapshot["trail"]), records.TRAIL)
-        )
-        for name, array in memory._asdict().items():
-            array[: len(snapshot[name])] = snapshot[name]
-        self._memory = memory
-
-    def _make_room(self) -> None:
-        trail, used = self._memory.trail, self._memory.position[0]["episode_step"]
-        if self._rule.method == records.MONTE_CARLO and used == len(trail):
-            longer = np.zeros(max(1024, 2 * len(trail)), records.TRAIL)
-            longer[: len(trail)] = trail
-            self._memory = self._memory._replace(trail=longer)
+        agent = self._problem.spec.agent
+        self._memory = setup.blank_memory(self._rule, agent)
+        notes = setup.blank_notes(self._problem.table_shape, agent)
+        self._more = self._more._replace(notes=snapshots.restored(snapshot, self._memory, notes))

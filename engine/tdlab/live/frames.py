@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import orjson
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from tdlab.arrays import Flags, Floats, Ints
 from tdlab.encoding import encode, rows
-from tdlab.moment import NO_ACTION, Moment, values_of
+from tdlab.moment import Moment
 
 
 def rounded(values: Floats) -> NDArray[np.float32]:
@@ -33,9 +32,9 @@ def frames_per_second(moment: Moment) -> float:
 class FrameParts:
     """Encodes each part on first use, however many viewers want it."""
 
-    def __init__(self, moment: Moment, estimates_q: bool) -> None:
+    def __init__(self, moment: Moment, reports_q: bool) -> None:
         self.moment = moment
-        self._estimates_q = estimates_q
+        self._reports_q = reports_q
         self._encoded: dict[str, orjson.Fragment] = {}
 
     def part(self, name: str) -> orjson.Fragment:
@@ -45,46 +44,31 @@ class FrameParts:
 
     @cached_property
     def _v_and_table(self) -> tuple[Floats, Floats]:
-        return values_of(self.moment.arrays["values"])
-
-    def _record(self, name: str, index: int = 0) -> dict[str, Any]:
-        records = self.moment.arrays[name]
-        return dict(zip(records.dtype.names or (), records[index].item(), strict=True))
+        return self.moment.estimates()
 
     def _values(self) -> object:
         v, table = self._v_and_table
-        return {"v": rounded(v), "q": rows(rounded(table)) if self._estimates_q else None}
+        return {"v": rounded(v), "q": rows(rounded(table)) if self._reports_q else None}
 
     def _greedy(self) -> object:
-        v, table = self._v_and_table
-        return as_bits(table == v[:, None])
+        (v, table), policy = self._v_and_table, self.moment.arrays.get("policy")
+        return as_bits(table == v[:, None] if policy is None else policy > 0)
+
+    def _halves(self) -> object:
+        halves = self.moment.arrays.get("halves")
+        return None if halves is None else [rows(rounded(half)) for half in halves]
 
     def _td_error(self) -> object:
-        update = self._latest()["update"]
-        is_known = update and None not in (update["target"], update["old"])
-        latest = update["target"] - update["old"] if is_known else None
-        return {"latest": latest, "table": rows(rounded(self.moment.arrays["td_errors"]))}
+        latest = self.moment.latest
+        made = latest["update"] or latest.get("backup") or {}
+        target, old = made.get("target", made.get("new")), made.get("old")
+        error = None if target is None or old is None else target - old
+        return {"latest": error, "table": rows(rounded(self.moment.arrays["td_errors"]))}
 
-    def _written(self, name: str) -> bytes:
-        """A network's learner writes these parts itself."""
-        return self.moment.arrays[name].tobytes() if name in self.moment.arrays else b"null"
-
-    def _latest(self) -> Any:
-        if written := orjson.loads(self._written("latest")):
-            return written
-        step, update = self.moment.step, self._record("update")
-        move = self._record("move") | self._record("reasons", (step - 1) % 2)
-        if not self._estimates_q:
-            move |= {"draw": None, "epsilon": None}
-        if update["next_action"] == NO_ACTION:
-            update["next_action"] = None
-        update |= {"reward": move["reward"], "next_state": move["next_state"]}
-        return {
-            "state": self._record("position")["state"],
-            "episode": self.moment.episode,
-            "move": move if step else None,
-            "update": update if update["step"] else None,
-        }
+    def _written(self, name: str) -> object:
+        """The learner writes these parts itself."""
+        arrays = self.moment.arrays
+        return orjson.Fragment(arrays[name].tobytes()) if name in arrays else None
 
 
 MOMENT_PARTS: dict[str, Callable[[FrameParts], object]] = {
@@ -92,7 +76,8 @@ MOMENT_PARTS: dict[str, Callable[[FrameParts], object]] = {
     "visits": lambda parts: parts.moment.arrays["visits"],
     "values": FrameParts._values,
     "greedy": FrameParts._greedy,
+    "halves": FrameParts._halves,
     "td_error": FrameParts._td_error,
-    "latest": FrameParts._latest,
-    "network": lambda parts: orjson.Fragment(parts._written("network")),
+    "latest": lambda parts: parts._written("latest"),
+    "network": lambda parts: parts._written("network"),
 }

@@ -7,14 +7,18 @@ from typing import Any, Literal, get_args
 
 from pydantic import ConfigDict, Field
 
+from tdlab.spec.agent import Stage
 from tdlab.spec.base import Model
-from tdlab.worlds.pictures import Picture, Shape, SimulatedPicture
+from tdlab.spec.grid import Grid
+from tdlab.worlds.pictures import Outcome, Picture, Shape, SimulatedPicture
 
-PROTOCOL = 1
+PROTOCOL = 2
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "diverged", "failed"]
 PublicPart = Literal["step", "status", "values", "td_error", "returns"]
-Part = Literal[PublicPart, "visits", "greedy", "latest", "curves", "progress", "scene", "network"]
+Part = Literal[
+    PublicPart, "visits", "greedy", "halves", "latest", "curves", "progress", "scene", "network"
+]
 PUBLIC_PARTS: tuple[Part, ...] = get_args(PublicPart)
 
 Column = list[float | None]
@@ -27,6 +31,8 @@ class Progress(Shape):
     episodes: int
     """Episodes finished, summed over the seeds."""
     seeds_done: int
+    reached: int
+    """The latest step of the first seed. An earlier one may be on show."""
     speed: float | None
     """Steps a second; null is flat out."""
     message: str | None
@@ -44,14 +50,22 @@ class RunInfo(Progress):
     status: Status
     device: str
     spec: dict[str, Any]
-    """The spec with every default filled in."""
+    """The spec with every default filled in, and its interventions."""
     request: dict[str, Any]
     """The spec as it was given."""
+    restart: dict[str, Any]
+    """A request that begins with the settings and world that this run has come to."""
+    step: int
+    """The step on show."""
+    controls: list[str]
+    parent: str | None
+    """The run that it was forked from."""
+    forked_at: int | None
 
 
 class Values(Shape):
     v: Column
-    """By state; null for walls. For control methods it is max Q."""
+    """By state; null for walls. For control methods it is max Q, or Σ π Q for a fixed π."""
     q: Table | None
     """By state and action; null for prediction methods."""
 
@@ -69,9 +83,12 @@ class Move(Shape):
     next_state: int
     terminated: bool
     truncated: bool
+    by: Literal["epsilon", "policy", "softmax", "first", "hand"]
+    """How the action was chosen. An exploring start's is "first"."""
     draw: float | None
-    """The random number that was compared with ε; null under a fixed policy."""
+    """The random number that was compared with ε, or the chance that softmax gave the action."""
     epsilon: float | None
+    """Or softmax's temperature."""
     ties: int
     """How many actions were equally best; 0 if the action was not chosen greedily."""
 
@@ -82,8 +99,11 @@ class Update(Shape):
     column: int
     """The action whose value changed; 0 for V."""
     reward: float
+    """The discounted sum of the target's rewards."""
+    discount: float
+    """γ, or γⁿ after n rewards."""
     next_state: int
-    """With `reward`, of the move that was learned from. DQN draws that from its buffer."""
+    """The state that the target ends in."""
     old: float | None
     new: float | None
     alpha: float
@@ -91,15 +111,56 @@ class Update(Shape):
     next_value: float | None
     """What the next state counted for; null where the target is a whole return."""
     next_action: int | None
+    trace: float
+    half: int | None
+    """Which of Double Q-learning's tables it changed: 1 or 2."""
+
+
+class Backup(Shape):
+    """A step of dynamic programming."""
+
+    kind: Literal["evaluate", "improve", "maximise"]
+    state: int
+    old: float
+    new: float
+    """For an improvement, which changes no value, what the best action is worth."""
+    action: int
+    """The first best action."""
+    worths: Column
+    chances: list[float]
+    outcomes: list[Outcome]
+    next_values: list[float]
+    """What each outcome's next state counted for."""
 
 
 class Latest(Shape):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
+
     state: int
     """Where the next move starts."""
     episode: int
     """The number of finished episodes."""
     move: Move | None
     update: Update | None
+    backup: Backup | None = None
+    trail: list[int] = []
+    """The states of the moves that wait for their update, or have just had it, oldest first."""
+    traces: list[list[float]] = []
+    """State, column and size of the newest live traces."""
+    planned: list[list[int]] = []
+    """State, action and next state of Dyna's latest planning updates."""
+
+
+class History(Shape):
+    """One state through a run, at evenly spaced steps."""
+
+    step: list[int]
+    v: Column
+    q: list[Column] | None
+    """By point and action."""
+    visits: list[int]
+    outcomes: list[Outcome]
+    """In the world that is on show."""
 
 
 class Network(Shape):
@@ -191,11 +252,30 @@ class Truth(Values):
     """The policy's mean undiscounted return within the time limit."""
 
 
+class CodeLine(Shape):
+    text: str
+    depth: int
+    stage: Stage | None
+    """It is lit when the latest step did this."""
+
+
 class Method(Shape):
     title: str
     equation: str
     worked: str
+    improving: list[str] | None
+    """The equation and its worked form for a step that improves the policy."""
     error_name: str
+    pseudocode: list[CodeLine]
+    in_view: list[str]
+    """The settings that matter most."""
+    evaluates: bool
+    """Whether it is after the values of a fixed policy."""
+
+
+class Change(Shape):
+    step: int
+    label: str
 
 
 class Chart(Shape):
@@ -207,12 +287,20 @@ class Chart(Shape):
 
 
 class Scene(Shape):
-    """What stays the same throughout a run."""
+    """What stays the same from one change of a run's settings or world to the next."""
 
     picture: Picture | SimulatedPicture
     states: list[str]
     actions: list[str]
-    gamma: float
+    choices: list[str]
+    """What `act` can choose."""
+    unit: Literal["episode", "sweep"]
+    settings: dict[str, Any]
+    """The spec that is in force."""
+    grid: Grid | None
+    """The world, if it can be edited."""
+    changes: list[Change]
+    """Those of the whole run."""
     method: Method
     truths: list[Truth]
     columns: list[str]
@@ -237,13 +325,15 @@ class Parts(Shape):
     """How often each value has been updated."""
     greedy: list[int] | None = None
     """The best actions in each state, as bits; found before rounding."""
+    halves: list[Table] | None = None
+    """Double Q-learning's two tables."""
     latest: Latest | None = None
     network: Network | None = None
     curves: Curves | None = None
     """Left out when unchanged."""
     progress: Progress | None = None
     scene: Scene | None = None
-    """Sent once."""
+    """Left out when unchanged."""
 
 
 class Snapshot(Parts):

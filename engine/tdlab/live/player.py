@@ -14,20 +14,25 @@ _LONGEST_DEBT = 0.25
 
 
 class Player:
-    def __init__(self, learner: Learner) -> None:
-        self.learner = learner
+    def __init__(self, learner: Learner, until: int | None = None) -> None:
+        """A replay goes no further than step `until`."""
+        self.learner, self._until = learner, until
         self._speed = 0.0
         self._owed = {"step": 0, "episode": 0}
         # The steps up to this time have been taken.
         self._paid_until = 0.0
 
     @property
+    def _has_ended(self) -> bool:
+        return bool(self.learner.ending) or self.learner.clock == self._until
+
+    @property
     def stepping(self) -> bool:
-        return any(self._owed.values()) and not self.learner.ending
+        return any(self._owed.values()) and not self._has_ended
 
     @property
     def resting(self) -> bool:
-        return bool(self.learner.ending) or not (self._speed or self.stepping)
+        return self._has_ended or not (self._speed or self.stepping)
 
     @property
     def flat_out(self) -> bool:
@@ -61,17 +66,18 @@ class Player:
     def work(self, now: float) -> Arrays:
         """Do one slice of what is due, and return the episodes that it finished."""
         learner, clock, episode = self.learner, self.learner.clock, self.learner.episode
+        most = min(learner.slice_steps, self._until - clock if self._until else learner.slice_steps)
         if self._owed["step"]:
-            episodes = learner.advance(min(self._owed["step"], learner.slice_steps))
+            episodes = learner.advance(min(self._owed["step"], most))
             self._owed["step"] -= learner.clock - clock
         elif self._owed["episode"]:
-            episodes = learner.advance(learner.slice_steps, self._owed["episode"])
+            episodes = learner.advance(most, self._owed["episode"])
             self._owed["episode"] -= learner.episode - episode
         elif self.flat_out:
-            episodes = learner.advance(learner.slice_steps)
+            episodes = learner.advance(most)
         else:
             since = max(self._paid_until, now - max(_LONGEST_DEBT, 1 / self._speed))
-            due = min((now - since) * self._speed, learner.slice_steps)
+            due = min((now - since) * self._speed, most)
             episodes = learner.advance(max(1, int(due)))
             self._paid_until = since + (learner.clock - clock) / self._speed
         return episodes

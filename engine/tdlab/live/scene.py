@@ -1,15 +1,22 @@
-"""Describes what stays the same throughout a run: its world, its method and the truth."""
+"""Describes one phase of a run: its world, its method and the truth."""
 
 import numpy as np
 
+from tdlab.catalog import settings_of
 from tdlab.encoding import encode, rows
 from tdlab.live.frames import as_bits
-from tdlab.live.messages import Chart, Method
+from tdlab.live.messages import Change, Chart, CodeLine, Method
 from tdlab.planning.solution import Solution
-from tdlab.planning.truth import Reference, expected_return, references
+from tdlab.planning.truth import Reference, evaluated_policy, expected_return, references
 from tdlab.problem import AnyProblem, Problem
+from tdlab.script import Script, choices_of
 from tdlab.spec.agent import Agent
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.patches import Fields
+from tdlab.spec.planners import Planner, PolicyIteration
+from tdlab.spec.requests import RunSpec
+from tdlab.spec.tabular import Control
+from tdlab.worlds.world import World
 
 
 def undefined_states(solution: Solution) -> list[dict[str, object]]:
@@ -18,7 +25,7 @@ def undefined_states(solution: Solution) -> list[dict[str, object]]:
 
 def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
     exact, spec = reference.solution, problem.spec
-    is_control = spec.agent.estimates_q
+    is_control = evaluated_policy(problem) is None
     # An ε-greedy policy takes every action; only its favourites get an arrow.
     floor = np.nan_to_num(exact.policy).max(axis=1, keepdims=True) if is_control else 0
     met = reference.v[reference.measured]
@@ -27,7 +34,7 @@ def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
         "symbol": reference.symbol,
         "label": reference.label,
         "v": reference.v,
-        "q": rows(exact.q) if is_control else None,
+        "q": rows(exact.q) if spec.agent.reports_q else None,
         "greedy": as_bits((exact.policy > 0) & (exact.policy >= floor)),
         "undefined": undefined_states(exact),
         "scale": [float(met.min(initial=0)), float(met.max(initial=0))],
@@ -50,29 +57,74 @@ def _charts(agent: Agent, truths: list[Reference]) -> list[Chart]:
             chart("Exploration ε", epsilon="ε"),
         ]
     errors = {truth.curve: truth.symbol for truth in truths}
+    error = Chart(title=f"RMS error against {truths[0].symbol}", series=errors)
+    if isinstance(agent, Planner):
+        changes = [
+            chart("Largest change", largest_change="change"),
+            chart("Mean change", td_error="change"),
+        ]
+        switches = [chart("Policy changes", policy_changes="states")]
+        return [error, *changes, *(switches if isinstance(agent, PolicyIteration) else [])]
+    returns = {"return": "this run"}
+    if isinstance(agent, Control) and agent.greedy_return:
+        limit = agent.greedy_limit
+        returns = {"return": "exploring", "greedy_return": f"greedy, cut at {limit:,} steps"}
     return [
-        chart("Return per episode", **{"return": "this run"}),
+        Chart(title="Return per episode", series=returns),
         chart("Episode length", steps="steps"),
         chart(td_error, td_error="error"),
-        Chart(title=f"RMS error against {truths[0].symbol}", series=errors),
+        error,
     ]
 
 
-def encode_scene(problem: AnyProblem, columns: list[str]) -> bytes:
+def _method(problem: AnyProblem) -> Method:
+    agent = problem.spec.agent
+    (equation, worked), improving = agent.formulas(), None
+    if isinstance(agent, PolicyIteration):
+        improving = list(agent.greedy_formulas())
+    return Method(
+        title=agent.variant,
+        equation=equation,
+        worked=worked,
+        improving=improving,
+        error_name=agent.error_name,
+        pseudocode=[CodeLine(**line._asdict()) for line in agent.pseudocode()],
+        in_view=[*agent.in_view(), *problem.spec.marked("in-view")],
+        evaluates=isinstance(problem, Problem) and evaluated_policy(problem) is not None,
+    )
+
+
+def _change_label(problem: AnyProblem, changes: Fields) -> str:
+    settings = {
+        s.name: s for model in (RunSpec, type(problem.spec.agent)) for s in settings_of(model)
+    }
+    labels = ["world"] if "env" in changes else []
+    for name, value in (changes | changes.get("agent", {})).items():
+        if setting := settings.get(name):
+            shown = f" = {value}".removesuffix(".0") if setting.symbol else ""
+            labels.append(f"{setting.symbol or setting.label}{shown}")
+    return ", ".join(labels)
+
+
+def encode_scene(script: Script, phase: int, problem: AnyProblem, columns: list[str]) -> bytes:
     """Return a `messages.Scene` as JSON."""
     world, agent = problem.world, problem.spec.agent
+    grid = world.grid if isinstance(world, World) else None
     truths = references(problem) if isinstance(problem, Problem) else []
-    equation, worked = agent.formulas()
-    method = Method(
-        title=agent.title, equation=equation, worked=worked, error_name=agent.error_name
-    )
     return encode(
         {
             "picture": world.picture,
             "states": world.state_names,
             "actions": world.action_names,
-            "gamma": problem.spec.gamma,
-            "method": method,
+            "choices": choices_of(problem),
+            "unit": "sweep" if isinstance(agent, Planner) else "episode",
+            "settings": script.settings(phase),
+            "grid": grid.model_dump(exclude_none=True) if grid else None,
+            "changes": [
+                Change(step=each["step"], label=_change_label(problem, each["changes"]))
+                for each in script.changes
+            ],
+            "method": _method(problem),
             "truths": [_truth(problem, truth) for truth in truths if isinstance(problem, Problem)],
             "columns": columns,
             "charts": _charts(agent, truths),

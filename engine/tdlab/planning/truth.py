@@ -10,8 +10,10 @@ from tdlab.moment import values_of
 from tdlab.planning.choices import Choices
 from tdlab.planning.solution import Solution, best_solution, solve_world
 from tdlab.problem import Problem
+from tdlab.spec.agent import Agent
+from tdlab.spec.planners import Planner, PolicyIteration
 from tdlab.spec.schedules import parse_schedule
-from tdlab.spec.tabular import Control
+from tdlab.spec.tabular import Control, OnPolicy, behaviour_of, policy_of
 from tdlab.worlds.world import World
 
 # About a second of matrix products.
@@ -27,29 +29,49 @@ class Reference:
     label: str
     return_label: str
     solution: Solution
-    # What the estimate of each state is compared with. For control, the estimate is max Q.
+    # What the estimate of each state is compared with. Unless a policy is fixed, that is max Q.
     v: Floats
     # The states that count: those with a finite value in which the agent can come to act.
     measured: Flags
 
 
-def acting_policy(problem: Problem) -> Floats:
-    """The policy that prediction follows, or the one that control explores with."""
-    world = problem.world
-    if problem.spec.agent.estimates_q:
-        return world.uniform_policy
-    if problem.policy is not None:
-        return problem.policy
-    best = best_solution(world, problem.spec.gamma, 0.0).policy
+def _or_optimal(problem: Problem, policy: Floats | None) -> Floats:
+    if policy is not None:
+        return policy
+    best = best_solution(problem.world, problem.spec.gamma, 0.0).policy
     # Act at random where there is no finite value to be optimal about.
-    return np.where(np.isnan(best), world.uniform_policy, best)
+    return np.where(np.isnan(best), problem.world.uniform_policy, best)
+
+
+def given_policy(problem: Problem) -> Floats:
+    """The spec's `policy`, or else the random one."""
+    if policy_of(problem.spec.agent) is None:
+        return problem.world.uniform_policy
+    return _or_optimal(problem, problem.policy)
+
+
+def evaluated_policy(problem: Problem) -> Floats | None:
+    """None if the method looks for the best policy instead."""
+    agent = problem.spec.agent
+    is_fixed = policy_of(agent) is not None and not isinstance(agent, PolicyIteration)
+    return given_policy(problem) if is_fixed else None
+
+
+def acting_policy(problem: Problem) -> Floats:
+    """The fixed policy that the agent acts by, or the one that it explores with."""
+    if behaviour_of(problem.spec.agent) is None:
+        return given_policy(problem)
+    return _or_optimal(problem, problem.behaviour)
 
 
 # Each batch of a run's seeds asks for these again. Policies come as bytes, which can be hashed.
 @lru_cache(maxsize=8)
-def _reachable(world: World, policy: bytes) -> Flags:
-    taken = Choices.of(world).where(np.frombuffer(policy)[world.allowed.ravel()] > 0)
-    return taken.reachable_from(world.start > 0) & ~world.terminal
+def _reachable(world: World, policy: bytes, any_first_action: bool) -> Flags:
+    choices, starts = Choices.of(world), world.start > 0
+    if any_first_action:
+        starts[choices.where(starts[choices.owner]).edges[1]] = True
+    taken = choices.where(np.frombuffer(policy)[world.allowed.ravel()] > 0)
+    return taken.reachable_from(starts) & ~world.terminal
 
 
 @lru_cache(maxsize=8)
@@ -57,23 +79,30 @@ def _policy_solution(world: World, gamma: float, policy: bytes) -> Solution:
     return solve_world(world, gamma, np.frombuffer(policy).reshape(world.shape))
 
 
+def error_curves(agent: Agent) -> list[str]:
+    """The curves that its references may have. A change of ε must not change the columns."""
+    return ["error", "soft_error"] if isinstance(agent, OnPolicy) else ["error"]
+
+
 def references(problem: Problem) -> list[Reference]:
     world, agent, gamma = problem.world, problem.spec.agent, problem.spec.gamma
-    policy = acting_policy(problem).tobytes()
-    reachable = _reachable(world, policy)
+    counted = world.playable
+    if not isinstance(agent, Planner):
+        explores = isinstance(agent, Control) and agent.exploring_starts
+        counted = _reachable(world, acting_policy(problem).tobytes(), explores)
 
     def reference(curve: str, symbol: str, label: str, name: str, exact: Solution) -> Reference:
-        v = values_of(exact.q)[0] if agent.estimates_q else exact.v
-        return Reference(curve, symbol, label, name, exact, v, reachable & np.isfinite(v))
+        v = values_of(exact.q)[0] if curve == "soft_error" else exact.v
+        return Reference(curve, symbol, label, name, exact, v, counted & np.isfinite(v))
 
-    if not agent.estimates_q:
-        exact = _policy_solution(world, gamma, policy)
+    if (policy := evaluated_policy(problem)) is not None:
+        exact = _policy_solution(world, gamma, policy.tobytes())
         return [reference("error", "Vπ", "the policy's exact values", "expected", exact)]
     optimal = best_solution(world, gamma, 0.0)
     found = [reference("error", "V*", "the optimal values", "optimal", optimal)]
     if (
-        isinstance(agent, Control)
-        and agent.on_policy
+        isinstance(agent, OnPolicy)
+        and agent.exploration == "epsilon-greedy"
         and (epsilon := parse_schedule(agent.epsilon).limit)
     ):
         label = f"max Q of the best ε-greedy policy, ε = {epsilon:g}"
@@ -90,7 +119,12 @@ def expected_return(world: World, policy: Floats, time_limit: int) -> float | No
     """
     if np.isnan(policy[world.start > 0]).any():
         return None
-    chain = Choices.of(world).following(np.nan_to_num(policy)[world.allowed])
+    return _expected_return(world, np.nan_to_num(policy)[world.allowed].tobytes(), time_limit)
+
+
+@lru_cache(maxsize=8)
+def _expected_return(world: World, policy: bytes, time_limit: int) -> float | None:
+    chain = Choices.of(world).following(np.frombuffer(policy).copy())
     onwards = chain.moves.T.tocsr()
     where, total = world.start, 0.0
     # A step costs its edges, plus overhead that is worth about 10,000 of them.

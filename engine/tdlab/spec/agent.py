@@ -1,8 +1,17 @@
 """What every algorithm declares."""
 
-from typing import ClassVar
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from tdlab.spec.base import Model
+
+# The things that a step can do. The page lights the lines of those that the latest one did.
+Stage = Literal["start", "choose", "move", "update", "trace", "plan", "improve"]
+
+
+class Line(NamedTuple):
+    text: str
+    depth: int = 0
+    stage: Stage | None = None
 
 
 class Agent(Model):
@@ -12,7 +21,11 @@ class Agent(Model):
     error_name: ClassVar[str] = "TD error"
     # The steps a second at which its learning is best watched; None is flat out.
     watch_speed: ClassVar[float | None] = 10
+    # Whether its table has a column for each action, and whether it reports Q at all.
     estimates_q: ClassVar[bool] = True
+    reports_q: ClassVar[bool] = True
+    # Settings that turn it into a method with a name of its own, by that name.
+    variants: ClassVar[dict[str, dict[str, Any]]] = {}
     mistaken_names = {
         "learning_rate": "'alpha'",
         "lr": "'alpha'",
@@ -25,6 +38,22 @@ class Agent(Model):
     }
 
     algorithm: str
+
+    @property
+    def variant(self) -> str:
+        """Its name with these settings."""
+        given, fields = self.model_dump(), self.fields()
+        for title, settings in self.variants.items():
+            if all(given[name] != fields[name].default for name in settings):
+                return title
+        return self.title
+
+    def in_view(self) -> list[str]:
+        """The settings that matter most with the present ones."""
+        return [*self.marked("in-view"), *self.variants.get(self.variant, ())]
+
+    def pseudocode(self) -> list[Line]:
+        raise NotImplementedError
 
     def formulas(self) -> tuple[str, str]:
         """Return the rule, and the rule with slots for the numbers of the latest update.

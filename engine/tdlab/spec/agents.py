@@ -8,14 +8,30 @@ from pydantic import BeforeValidator, Discriminator, Tag
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.spec.agent import Agent
 from tdlab.spec.dqn import Dqn
-from tdlab.spec.tabular import ExpectedSarsa, MonteCarlo, QLearning, Sarsa, TemporalDifference
+from tdlab.spec.methods import (
+    DoubleQ,
+    DynaQ,
+    ExpectedSarsa,
+    MonteCarlo,
+    MonteCarloControl,
+    QLearning,
+    Sarsa,
+    TemporalDifference,
+)
+from tdlab.spec.planners import PolicyEvaluation, PolicyIteration, ValueIteration
 
 ALGORITHMS: dict[str, type[Agent]] = {
     "q-learning": QLearning,
     "sarsa": Sarsa,
     "expected-sarsa": ExpectedSarsa,
+    "double-q": DoubleQ,
+    "dyna-q": DynaQ,
+    "mc-control": MonteCarloControl,
     "td": TemporalDifference,
     "mc": MonteCarlo,
+    "policy-evaluation": PolicyEvaluation,
+    "policy-iteration": PolicyIteration,
+    "value-iteration": ValueIteration,
     "dqn": Dqn,
 }
 
@@ -32,8 +48,8 @@ def _check_algorithm(given: Any) -> Any:
     if not isinstance(name, str) or name not in ALGORITHMS:
         cause = f"There is no algorithm {quote(name)}."
         raise SpecError("algorithm", cause, suggest(name, ALGORITHMS))
-    for field in given.keys() - ALGORITHMS[name].model_fields.keys():
-        if users := [other for other, agent in ALGORITHMS.items() if field in agent.model_fields]:
+    for field in given.keys() - ALGORITHMS[name].fields().keys():
+        if users := [other for other, agent in ALGORITHMS.items() if field in agent.fields()]:
             fix = f"Remove it, or use {' or '.join(users)}."
             raise SpecError(field, f"{name} has no setting {field!r}.", fix)
     return given
@@ -49,6 +65,12 @@ AnyAgent = Annotated[
     | Annotated[ExpectedSarsa, Tag("<expected-sarsa>")]
     | Annotated[TemporalDifference, Tag("<td>")]
     | Annotated[MonteCarlo, Tag("<mc>")]
+    | Annotated[DoubleQ, Tag("<double-q>")]
+    | Annotated[DynaQ, Tag("<dyna-q>")]
+    | Annotated[MonteCarloControl, Tag("<mc-control>")]
+    | Annotated[PolicyEvaluation, Tag("<policy-evaluation>")]
+    | Annotated[PolicyIteration, Tag("<policy-iteration>")]
+    | Annotated[ValueIteration, Tag("<value-iteration>")]
     | Annotated[Dqn, Tag("<dqn>")],
     Discriminator(_tag),
     BeforeValidator(_check_algorithm),

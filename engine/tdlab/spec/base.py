@@ -1,9 +1,11 @@
 """What all spec models share: strict names, declared settings and plain errors."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from functools import cache
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 
 from tdlab.errors import SpecError, nearest, quote, suggest
 
@@ -15,31 +17,49 @@ def setting(
     symbol: str = "",
     slider: tuple[float, float, float] | None = None,
     in_view: bool = False,
+    live: bool = False,
     **field: Any,
 ) -> Any:
     """Declare a setting once, for validation, OpenAPI, the page's form and the docs.
 
-    A setting with a `slider` (low, high, step), or marked `in_view`, is always on the page.
+    A `slider` is (low, high, step). A setting `in_view` is on the page without a click, and a
+    `live` one can be changed in the middle of a run.
     """
     extra: dict[str, Any] = {"x-symbol": symbol, "x-slider": list(slider) if slider else None}
-    extra["x-in-view"] = in_view or bool(slider)
+    extra |= {"x-in-view": in_view, "x-live": live}
     return Field(title=label, description=help, json_schema_extra=extra, **field)
 
 
 class Model(BaseModel):
     """Refuses unknown names, NaN and infinity. A null is the same as leaving the field out."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, frozen=True, serialize_by_alias=True
+    )
 
     # Names that people try here, with the field that they mean.
     mistaken_names: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    @cache
+    def fields(cls) -> dict[str, FieldInfo]:
+        """By the names that users write."""
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
+
+    @classmethod
+    def marked(cls, mark: Literal["live", "in-view"]) -> list[str]:
+        return [
+            name
+            for name, field in cls.fields().items()
+            if isinstance(field.json_schema_extra, dict) and field.json_schema_extra[f"x-{mark}"]
+        ]
 
     @model_validator(mode="before")
     @classmethod
     def _check_fields(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        fields = cls.fields()
         for name, value in given.items():
             if name not in fields:
                 raise cls._unknown_field(name, list(fields))

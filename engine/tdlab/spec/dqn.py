@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from tdlab import limits
 from tdlab.errors import SpecError
-from tdlab.spec.agent import Agent
+from tdlab.spec.agent import Agent, Line
 from tdlab.spec.base import setting
 from tdlab.spec.schedules import Rate, StepSize, parse_schedule
 
@@ -39,6 +39,7 @@ class Dqn(Agent):
         "step size",
         "The optimiser's learning rate: a number, or a schedule in which n counts steps.",
         symbol="α",
+        live=True,
         default_factory=lambda: 1e-3,
     )
     epsilon: Rate = setting(
@@ -46,6 +47,8 @@ class Dqn(Agent):
         "The chance of a uniformly random action: a number, or a schedule in which n counts steps.",
         symbol="ε",
         slider=(0, 1, 0.01),
+        in_view=True,
+        live=True,
         default_factory=lambda: 0.1,
     )
     hold_steps: int = _count(
@@ -147,6 +150,20 @@ class Dqn(Agent):
     def learns_after(self, moves: int) -> bool:
         """Whether an update follows when this many moves have been remembered."""
         return not self.replay or (moves >= self.warmup_steps and moves % self.train_every == 0)
+
+    def pseudocode(self) -> list[Line]:
+        sample = "draw a minibatch from the buffer" if self.replay else "learn from this move alone"
+        sync = "move w⁻ towards w" if self.tau else f"every {self.target_interval:,} steps, w⁻ ← w"
+        return [
+            Line("w ← small random weights", 0, "start"),
+            Line("for each step:"),
+            Line("pick A, ε-greedy on Q(S, ·, w)", 1, "choose"),
+            Line("take A; see R and S′", 1, "move"),
+            *([Line("put the move in the buffer", 1, "move")] if self.replay else []),
+            Line(sample, 1, "update"),
+            Line("step w down the loss of δ", 1, "update"),
+            *([Line(sync, 1)] if self.target_network else []),
+        ]
 
     def formulas(self) -> tuple[str, str]:
         weights = "w^-" if self.target_network else "w"

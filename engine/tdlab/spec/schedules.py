@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import PlainValidator, WithJsonSchema
 
+from tdlab import limits
 from tdlab.errors import SpecError, quote
 
 _NUMBER = r"((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
@@ -14,7 +15,7 @@ _HARMONIC = re.compile(rf"{_NUMBER}/\((?:{_NUMBER}\+n|n\+{_NUMBER})(-1)?\)")
 _RAMP = re.compile(rf"{_NUMBER}to{_NUMBER}over(\d+)(episode|step)s?")
 _LONGEST = 80
 _FORMS = (
-    'Write a number from 0 to 1, or a schedule: "1/n", "1/n^0.7", "10/(10+n-1)" '
+    'Write a number such as 0.1, or a schedule: "1/n", "1/n^0.7", "10/(10+n-1)" '
     'or "1 to 0.1 over 500 episodes".'
 )
 
@@ -75,13 +76,13 @@ def parse_schedule(written: float | str) -> Schedule:
     raise SpecError("", f"{quote(written)} is neither a number nor a schedule.", _FORMS)
 
 
-def _rate(given: object) -> float | str:
+def _rate(given: object, most: float = 1) -> float | str:
     rate: float | str = str(given)
     with suppress(ValueError):
         rate = float(rate)
     schedule = parse_schedule(rate)
-    if not (0 <= schedule.first <= 1 and schedule.limit <= 1):
-        raise SpecError("", f"{quote(given)} does not stay between 0 and 1.", _FORMS)
+    if not (0 <= schedule.first <= most and schedule.limit <= most):
+        raise SpecError("", f"{quote(given)} does not stay between 0 and {most:,.0f}.", _FORMS)
     return rate
 
 
@@ -95,5 +96,10 @@ def _step_size(given: object) -> float | str:
 _SCHEMA = WithJsonSchema(
     {"anyOf": [{"type": "number", "minimum": 0, "maximum": 1}, {"type": "string"}]}
 )
-Rate = Annotated[float | str, PlainValidator(_rate), _SCHEMA]
+Rate = Annotated[float | str, PlainValidator(lambda given: _rate(given)), _SCHEMA]
 StepSize = Annotated[float | str, PlainValidator(_step_size), _SCHEMA]
+Temperature = Annotated[
+    float | str,
+    PlainValidator(lambda given: _rate(given, limits.REWARD)),
+    WithJsonSchema({"anyOf": [{"type": "number", "minimum": 0}, {"type": "string"}]}),
+]

@@ -1,32 +1,36 @@
-"""The tabular algorithms. Each declares its settings and its equation here, and nowhere else."""
+"""The settings that families of tabular methods share."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import model_validator
 
 from tdlab import limits
-from tdlab.spec.agent import Agent
-from tdlab.spec.base import setting
-from tdlab.spec.policies import Policy
-from tdlab.spec.schedules import Rate, StepSize
+from tdlab.errors import SpecError
+from tdlab.spec.agent import Agent, Line
+from tdlab.spec.base import Model, setting
+from tdlab.spec.schedules import Rate, StepSize, Temperature
+from tdlab.spec.tables import InitialValues, Policy
+
+# What the next state counts for: its best value, that of the action chosen there, the mean
+# under the policy, or one table's value of the other's best action.
+Bootstrap = Literal["best", "sampled", "expected", "double"]
 
 
-def _equation(entry: str, target: str) -> str:
-    updated = rf"\updated{{{entry}}}"
-    return rf"{updated} \leftarrow {updated} + \alpha\,[\,{target} - {updated}\,]"
+class Table(Agent):
+    """Keeps a value for each state, or for each of its actions."""
 
-
-def _worked(target: str, error: str) -> str:
-    old = r"\updated{\slot{old}}"
-    brace = rf"\underbrace{{{target} - \updated{{\slot{{old_term}}}}}}"
-    label = rf"\small $\mathstrut {error}\;\slot{{delta_sign}}\;\slot{{delta}}$"
-    start = rf"\slot{{new}}\;\slot{{new_sign}}\;{old}"
-    return rf"{start} + \slot{{alpha}}\,[\,{brace}_{{\mathclap{{\text{{{label}}}}}}}\,]"
-
-
-class Tabular(Agent):
-    equation: ClassVar[str]
-    worked: ClassVar[str] = _worked(
-        r"\slot{reward} + \slot{gamma} \cdot \source{\slot{next_value}}", r"\text{TD error }\delta"
+    initial_value: InitialValues = setting(
+        "initial value",
+        "What every estimate starts at: a number, or a list by state or by state and action. "
+        "Terminal states stay at 0.",
+        default_factory=float,
     )
+
+
+class Tabular(Table):
+    """Learns from moves."""
+
+    bootstrap: ClassVar[Bootstrap] = "best"
 
     alpha: StepSize = setting(
         "step size",
@@ -34,36 +38,49 @@ class Tabular(Agent):
         "counts the updates of that value.",
         symbol="α",
         slider=(0.01, 1, 0.01),
+        in_view=True,
+        live=True,
         default_factory=lambda: 0.1,
     )
-    initial_value: float = setting(
-        "initial value",
-        "What every estimate starts at. Terminal states stay at 0.",
-        default_factory=float,
-        ge=-limits.REWARD,
-        le=limits.REWARD,
-    )
 
-    def formulas(self) -> tuple[str, str]:
-        return f"{{{self.equation}}}", f"{{{self.worked}}}"
+    def choosing(self, action: str = "A") -> str:
+        return f"pick {action} by the policy π"
+
+    def loop(self, *body: Line) -> list[Line]:
+        """The pseudocode that every method's own lines stand in."""
+        return [
+            Line(f"{'Q' if self.estimates_q else 'V'} ← the initial values", 0, "start"),
+            Line("for each step of each episode:"),
+            Line(self.choosing(), 1, "choose"),
+            Line("take A; see R and S′", 1, "move"),
+            *body,
+        ]
+
+
+PolicyToEvaluate = Annotated[
+    Policy,
+    setting(
+        "policy",
+        "The policy to evaluate: optimal, random or a table. Given to a control method, it "
+        "estimates Q for that policy.",
+        live=True,
+    ),
+]
 
 
 class Prediction(Tabular):
     """Estimates V for a fixed policy."""
 
     group = "Prediction"
-    estimates_q = False
+    estimates_q = reports_q = False
 
-    policy: Policy = setting(
-        "policy", "The policy to evaluate: optimal, random or a table.", default="optimal"
-    )
+    policy: PolicyToEvaluate = "optimal"
 
 
 class Control(Tabular):
-    """Estimates Q while acting ε-greedily on it."""
+    """Estimates Q, and acts on it unless it is given a policy."""
 
     group = "Control"
-    on_policy: ClassVar[bool] = True
 
     epsilon: Rate = setting(
         "exploration",
@@ -71,53 +88,134 @@ class Control(Tabular):
         "episodes.",
         symbol="ε",
         slider=(0, 1, 0.01),
+        in_view=True,
+        live=True,
         default_factory=lambda: 0.1,
     )
+    exploration: Literal["epsilon-greedy", "softmax"] = setting(
+        "explore by",
+        "Softmax picks each action with a chance in proportion to exp(Q / τ).",
+        live=True,
+        default="epsilon-greedy",
+    )
+    temperature: Temperature = setting(
+        "temperature",
+        "How evenly softmax picks: a number, or a schedule in which n counts episodes.",
+        symbol="τ",
+        slider=(0.01, 2, 0.01),
+        live=True,
+        default=0.2,
+    )
+    exploring_starts: bool = setting(
+        "first action random",
+        "Begin each episode with a uniformly random action. With random starts, these are "
+        "exploring starts.",
+        live=True,
+        default=False,
+    )
+    greedy_return: bool = setting(
+        "greedy return",
+        "After each episode, play a greedy one and record its return. Learning is not affected.",
+        default=False,
+    )
+    greedy_limit: int = setting(
+        "greedy limit",
+        "A greedy episode is cut off after this many steps, since a half-learned policy may loop.",
+        default_factory=lambda: 200,
+        ge=1,
+        le=limits.EPISODE_STEPS,
+    )
+
+    def in_view(self) -> list[str]:
+        rate = "temperature" if self.exploration == "softmax" else "epsilon"
+        own = [] if acts_by_policy(self) else [rate]
+        return [
+            name for each in super().in_view() for name in (own if each == "epsilon" else [each])
+        ]
+
+    def choosing(self, action: str = "A") -> str:
+        if behaviour_of(self) is not None:
+            return f"pick {action} by the behaviour policy b"
+        if policy_of(self) is not None:
+            return super().choosing(action)
+        return f"pick {action}, {'softmax' if self.exploration == 'softmax' else 'ε-greedy'} on Q"
 
 
-class QLearning(Control):
-    title = "Q-learning"
-    summary = "Learns the optimal action values, whatever it does to explore."
-    equation = _equation("Q(S,A)", r"R + \gamma\,\source{\max_a Q(S',a)}")
-    on_policy = False
-
-    algorithm: Literal["q-learning"]
-
-
-class Sarsa(Control):
-    title = "SARSA"
-    summary = "Learns the action values of the policy that it follows, exploration included."
-    equation = _equation("Q(S,A)", r"R + \gamma\,\source{Q(S',A')}")
-
-    algorithm: Literal["sarsa"]
+class OnPolicy(Control):
+    policy: Policy | None = setting(
+        "policy",
+        "A fixed policy whose Q to estimate, instead of improving.",
+        live=True,
+        default=None,
+    )
 
 
-class ExpectedSarsa(Control):
-    title = "Expected SARSA"
-    summary = "SARSA with the next action averaged over the ε-greedy policy."
-    equation = _equation("Q(S,A)", r"R + \gamma\,\source{\textstyle\sum_a \pi(a|S')\,Q(S',a)}")
-
-    algorithm: Literal["expected-sarsa"]
-
-
-class TemporalDifference(Prediction):
-    title = "TD(0)"
-    summary = "Evaluates a policy, updating after every move."
-    equation = _equation("V(S)", r"R + \gamma\,\source{V(S')}")
-
-    algorithm: Literal["td"]
+class OffPolicy(Control):
+    behaviour: Policy | None = setting(
+        "behaviour",
+        "A fixed policy to act by, instead of exploring around Q: optimal, random or a table.",
+        live=True,
+        default=None,
+    )
 
 
-class MonteCarlo(Prediction):
-    title = "Monte Carlo"
-    summary = "Evaluates a policy from whole returns, updating when the episode ends."
-    equation = _equation("V(S)", r"\source{G}")
-    worked = _worked(r"\source{\slot{target}}", r"\text{error}")
-    error_name = "MC error"
+class WithTraces(Model):
+    lambda_: float = setting(
+        "trace decay",
+        "Above 0, each error also updates earlier values, by traces that fade by γλ a step.",
+        alias="lambda",
+        symbol="λ",
+        slider=(0, 1, 0.01),
+        live=True,
+        default=0.0,
+        ge=0,
+        le=1,
+    )
+    traces: Literal["accumulating", "replacing"] = setting(
+        "traces",
+        "Whether a visit adds 1 to its trace, or sets it to 1.",
+        live=True,
+        default="replacing",
+    )
 
-    algorithm: Literal["mc"]
+
+class WithLookahead(WithTraces):
+    n: int = setting(
+        "look-ahead",
+        "How many rewards a target holds before it falls back on an estimate.",
+        symbol="n",
+        slider=(1, 32, 1),
+        live=True,
+        default=1,
+        ge=1,
+        le=limits.LOOKAHEAD,
+    )
+
+    @model_validator(mode="after")
+    def _check_one_way(self) -> Self:
+        if self.n > 1 and self.lambda_:
+            cause = "n steps and traces are two ways to look further, and this has both."
+            raise SpecError("lambda", cause, "Set n to 1, or lambda to 0.")
+        return self
+
+
+class WithWholeReturns(Model):
     visits: Literal["first", "every"] = setting(
         "visits",
-        "Whether only the first visit to a state in an episode updates it, or every visit.",
+        "Whether only the first visit in an episode updates a value, or every visit.",
+        live=True,
         default="first",
     )
+
+
+def policy_of(agent: Agent) -> Policy | None:
+    policy: Policy | None = getattr(agent, "policy", None)
+    return policy
+
+
+def behaviour_of(agent: Agent) -> Policy | None:
+    return agent.behaviour if isinstance(agent, OffPolicy) else None
+
+
+def acts_by_policy(agent: Agent) -> bool:
+    return behaviour_of(agent) is not None or policy_of(agent) is not None

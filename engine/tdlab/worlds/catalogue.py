@@ -1,40 +1,24 @@
 """The worlds that can be asked for by name. No other name reaches Gymnasium."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.spec.base import Model
-from tdlab.spec.envs import Env, Grid, GridEnv, GridOptions, NamedEnv
+from tdlab.spec.envs import Env, GridEnv, MdpEnv, NamedEnv
+from tdlab.spec.grid import Grid
+from tdlab.spec.mdp import Mdp
 from tdlab.worlds import dqn_defaults, simulator, toy_text
-from tdlab.worlds.chain import random_walk
-from tdlab.worlds.defaults import Defaults, grid_defaults
+from tdlab.worlds.blackjack import BlackjackOptions, blackjack
+from tdlab.worlds.defaults import Defaults, grid_defaults, mdp_defaults
+from tdlab.worlds.entry import Entry
+from tdlab.worlds.graph import mdp_world
 from tdlab.worlds.grid import grid_world
 from tdlab.worlds.simulator import Simulator
+from tdlab.worlds.textbook import TEXTBOOK
 from tdlab.worlds.world import World
-
-
-@dataclass(frozen=True)
-class Entry:
-    title: str
-    summary: str
-    group: str
-    build: Callable[[Any], World | Simulator]
-    options: Model
-    defaults: Defaults
-    is_finite: bool = True
-
-
-def _textbook_grid(title: str, summary: str, defaults: Defaults, **fields: Any) -> Entry:
-    grid = Grid(**fields)
-
-    def build(options: GridOptions) -> World:
-        return grid_world(grid.model_copy(update=options.model_dump()))
-
-    options = GridOptions(step_reward=grid.step_reward, slip=grid.slip)
-    return Entry(title, summary, "Textbook", build, options, defaults)
 
 
 def _gymnasium(
@@ -56,41 +40,7 @@ def _game(gym_id: str) -> Entry:
 
 
 CATALOGUE: dict[str, Entry] = {
-    "maze-4x3": _textbook_grid(
-        "4×3 maze",
-        "Russell and Norvig's maze. One move in five slips sideways, and each costs 0.04.",
-        Defaults(gamma=1, episodes=5000, epsilon=0.3),
-        rows=["...G", ".#.P", "S..."],
-        rewards={"G": 1, "P": -1},
-        step_reward=-0.04,
-        slip=0.2,
-    ),
-    "cliff-walking": _textbook_grid(
-        "Cliff walking",
-        "Sutton and Barto's example 6.6. A fall costs 100 and leads back to the start.",
-        Defaults(gamma=1, episodes=500),
-        rows=[*["." * 12] * 3, "S" + "C" * 10 + "G"],
-        rewards={"G": 0},
-        cliffs={"C": -100},
-        step_reward=-1,
-    ),
-    "windy-grid": _textbook_grid(
-        "Windy grid",
-        "Sutton and Barto's example 6.5. A wind blows upwards through the middle columns.",
-        Defaults(gamma=1, episodes=500),
-        rows=[*["." * 10] * 3, "S......G..", *["." * 10] * 3],
-        rewards={"G": 0},
-        wind=[0, 0, 0, 1, 1, 1, 2, 2, 1, 0],
-        step_reward=-1,
-    ),
-    "random-walk-5": Entry(
-        "Random walk",
-        "Sutton and Barto's example 6.2. A coin moves the agent; the right end pays 1.",
-        "Textbook",
-        lambda _: random_walk(5),
-        Model(),
-        Defaults(gamma=1, episodes=500, initial_value=0.5),
-    ),
+    **TEXTBOOK,
     **_gymnasium(
         "FrozenLake-v1",
         "Cross slippery ice without falling into a hole.",
@@ -125,6 +75,14 @@ CATALOGUE: dict[str, Entry] = {
         toy_text.taxi,
         toy_text.TaxiOptions(),
         Defaults(episodes=50_000, time_limit=200),
+    ),
+    "Blackjack-v1": Entry(
+        "Blackjack-v1",
+        "Stick or hit against a dealer. Gymnasium deals every card.",
+        "Gymnasium",
+        blackjack,
+        BlackjackOptions(),
+        Defaults(gamma=1, episodes=300_000, epsilon=0.3, alpha="1/n^0.85"),
     ),
     "CartPole-v1": _simulated(
         "CartPole-v1", "Keep a pole upright on a cart.", simulator.cart_pole, dqn_defaults.CART_POLE
@@ -217,10 +175,18 @@ def _drawn(grid_json: str) -> tuple[World, Defaults]:
     return grid_world(grid), grid_defaults(grid)
 
 
+@lru_cache(maxsize=4)
+def _written(mdp_json: str) -> tuple[World, Defaults]:
+    mdp = Mdp.model_validate_json(mdp_json)
+    return mdp_world(mdp), mdp_defaults(mdp)
+
+
 def open_world(env: Env) -> tuple[World | Simulator, Defaults]:
     """Build the world of a spec. Equal specs share one object, so work on it can be cached."""
     if isinstance(env, GridEnv):
         return _drawn(env.grid.model_dump_json())
+    if isinstance(env, MdpEnv):
+        return _written(env.mdp.model_dump_json())
     if isinstance(env, NamedEnv):
         return _named(env.id, env.options, "env.id")
     return _named(env, {}, "env")

@@ -8,9 +8,9 @@ from tdlab.worlds.pictures import ChainPicture
 from tdlab.worlds.world import World, world_from_table
 
 
-def random_walk(length: int) -> World:
+def random_walk(length: int, left_reward: float = 0.0) -> World:
     """Sutton & Barto (2018), example 6.2. States 0 and `length + 1` are the terminals."""
-    payouts = {0: 0.0, length + 1: 1.0}
+    payouts = {0: left_reward, length + 1: 1.0}
     table = {
         state: {
             0: [(0.5, to, payouts.get(to, 0.0), to in payouts) for to in (state - 1, state + 1)]

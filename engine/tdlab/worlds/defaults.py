@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tdlab.spec.envs import WALL, Grid
+from tdlab.spec.grid import Grid
+from tdlab.spec.mdp import Mdp
+from tdlab.spec.text import WALL
 
 STEADY_STEP_SIZE = 0.5
 PREDICTION_STEP_SIZE = "1/n^0.7"
@@ -19,6 +21,8 @@ class Defaults:
     initial_value: float = 0.0
     # None stands for a decay from 1, which worlds need when their reward is hard to find.
     epsilon: float | None = 0.1
+    # Control's step size, for a world of very short episodes, where the usual one would not do.
+    alpha: float | str | None = None
     # DQN's settings.
     dqn: Mapping[str, object] = field(default_factory=dict)
 
@@ -43,3 +47,28 @@ def grid_defaults(grid: Grid) -> Defaults:
         time_limit=max(1000, 20 * size),
         epsilon=None,
     )
+
+
+def mdp_defaults(mdp: Mdp) -> Defaults:
+    """An MDP may well go on for ever, so its episodes are cut short enough to make a curve."""
+    size = len(mdp.states)
+    return Defaults(
+        gamma=0.99 if mdp.terminals else 0.9,
+        steps=10_000 * max(size, 20),
+        time_limit=max(1000 if mdp.terminals else 100, 20 * size),
+        epsilon=None,
+    )
+
+
+def for_planning(defaults: Defaults, n_states: int) -> Defaults:
+    """Planning ends when the values settle. This only bounds sweeps that never do."""
+    return replace(
+        defaults, episodes=min(max(300_000_000 // n_states, 5000), 1_000_000), steps=None
+    )
+
+
+def for_monte_carlo(defaults: Defaults) -> Defaults:
+    """A policy that loops gives returns that say nothing, so it explores hard, and for longer."""
+    if defaults.alpha or not defaults.episodes:
+        return defaults
+    return replace(defaults, episodes=max(defaults.episodes, 20_000), epsilon=None)

@@ -5,8 +5,9 @@ import numpy as np
 from tdlab import limits
 from tdlab.arrays import Flags, Ints
 from tdlab.errors import SpecError
-from tdlab.spec.envs import START, WALL, Grid
-from tdlab.worlds.pictures import GridPicture
+from tdlab.spec.grid import Grid
+from tdlab.spec.text import FLOOR, START, WALL
+from tdlab.worlds.pictures import GridPicture, Jump
 from tdlab.worlds.world import Outcomes, World
 
 # Clockwise, so that an action's neighbours in this list are its two sides.
@@ -39,24 +40,50 @@ def _landings(wall: Flags, wind: list[int]) -> Ints:
     return np.stack(landings, axis=1)
 
 
+def _jumps(grid: Grid) -> list[Jump]:
+    height, width = len(grid.rows), len(grid.rows[0])
+    return [
+        Jump(
+            letter=cell,
+            state=at,
+            to=(height - way.to[1]) * width + way.to[0] - 1,
+            reward=way.reward,
+        )
+        for at, cell in enumerate("".join(grid.rows))
+        if (way := grid.portals.get(cell))
+    ]
+
+
 def grid_world(grid: Grid) -> World:
     height, width = len(grid.rows), len(grid.rows[0])
     cells = "".join(grid.rows)
-    wall, start, terminal, cliff = (
+    wall, start, terminal, cliff, portal = (
         np.array([cell in letters for cell in cells])
-        for letters in (WALL, START, grid.rewards, grid.cliffs)
+        for letters in (WALL, START, grid.rewards, grid.cliffs, grid.portals)
     )
-    payouts = grid.rewards | grid.cliffs
+    payouts = grid.rewards | grid.cliffs | grid.bonuses
     payout = np.array([payouts.get(cell, 0.0) for cell in cells])
+    landings = _landings(wall.reshape(height, width), grid.wind)
+    jumps = _jumps(grid)
 
     # Each action goes ahead or to either side. A terminal only loops back to itself.
-    chances = np.where(terminal[:, None], [1.0, 0, 0], [1 - grid.slip, *[grid.slip / 2] * 2])
-    possible = (chances > 0) & ~(wall | cliff)[:, None]
-    state, action, way = np.nonzero(np.repeat(possible[:, None], len(MOVES), axis=1))
-    direction = (action + np.array([0, 1, -1])[way]) % len(MOVES)
-    landing = _landings(wall.reshape(height, width), grid.wind)[state, direction]
+    is_sure = terminal | portal
+    chances = np.where(is_sure[:, None], [1.0, 0, 0], [1 - grid.slip, *[grid.slip / 2] * 2])
+    exists = (landings != np.arange(len(cells))[:, None]) | is_sure[:, None] | grid.can_bump
+    exists &= ~(wall | cliff)[:, None]
+    state, action, way = np.nonzero(exists[:, :, None] & (chances > 0)[:, None])
+    landing = landings[state, (action + np.array([0, 1, -1])[way]) % len(MOVES)]
+    bump_reward = grid.step_reward if grid.bump_reward is None else grid.bump_reward
+    fare = np.where(landing == state, bump_reward, grid.step_reward) * ~cliff[landing]
+    if jumps:
+        through = portal[state]
+        which = (np.cumsum(portal) - 1)[state[through]]
+        landing[through] = np.array([jump.to for jump in jumps])[which]
+        fare[through] = np.array([jump.reward for jump in jumps])[which]
     landing = np.where(terminal[state], state, landing)
-    reward = np.where(terminal[state], 0.0, payout[landing] + grid.step_reward * ~cliff[landing])
+    reward = np.where(terminal[state], 0.0, payout[landing] + fare)
+    if not exists[start].any(axis=1).all():
+        raise SpecError("env.grid", "A start has no move.", "Open a way, or let the agent bump.")
 
     # A fall becomes one outcome for each start.
     starts = np.flatnonzero(start)
@@ -76,11 +103,16 @@ def grid_world(grid: Grid) -> World:
         terminal[next_state],
     )
 
-    kinds = str.maketrans(dict.fromkeys(grid.rewards, "T") | dict.fromkeys(grid.cliffs, "C"))
+    plain = dict.fromkeys([*grid.bonuses, *grid.portals], FLOOR)
+    kinds = str.maketrans(
+        dict.fromkeys(grid.rewards, "T") | dict.fromkeys(grid.cliffs, "C") | plain
+    )
     picture = GridPicture(
         rows=[row.translate(kinds) for row in grid.rows],
         payouts={int(cell): payout[cell] for cell in np.flatnonzero(terminal | cliff)},
         wind=grid.wind,
+        bonuses={at: grid.bonuses[cell] for at, cell in enumerate(cells) if cell in grid.bonuses},
+        portals=jumps,
     )
     names = cell_names(height, width)
-    return World(outcomes, start / start.sum(), terminal, names, list(MOVES), picture)
+    return World(outcomes, start / start.sum(), terminal, names, list(MOVES), picture, grid=grid)

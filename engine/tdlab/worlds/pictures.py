@@ -13,6 +13,13 @@ class Shape(BaseModel):
     )
 
 
+class Jump(Shape):
+    letter: str
+    state: int
+    to: int
+    reward: float
+
+
 class GridPicture(Shape):
     kind: Literal["grid"] = "grid"
     rows: list[str]
@@ -20,6 +27,8 @@ class GridPicture(Shape):
     payouts: dict[int, float]
     """What a terminal or a cliff pays, by state."""
     wind: list[int] = []
+    bonuses: dict[int, float] = {}
+    portals: list[Jump] = []
 
 
 class ChainPicture(Shape):
@@ -38,6 +47,49 @@ class TaxiPicture(Shape):
     """The cell of each stand, by its letter, in the order of their numbers."""
     fences: list[int]
     """The cells that have a fence on their right."""
+
+
+class Outcome(Shape):
+    state: int
+    action: int
+    probability: float
+    next_state: int
+    reward: float
+    noise: float
+    """The standard deviation of the reward."""
+    terminated: bool
+
+
+class GraphPicture(Shape):
+    kind: Literal["graph"] = "graph"
+    starts: list[int]
+    terminals: list[int]
+    outcomes: list[Outcome]
+
+
+class BanditPicture(Shape):
+    """The arms are the actions of state 0."""
+
+    kind: Literal["bandit"] = "bandit"
+    means: list[float]
+    noise: float
+
+
+class StateTable(Shape):
+    """Consecutive states, row by row from the top."""
+
+    title: str
+    first: int
+    count: int
+    rows: list[str]
+    columns: list[str]
+
+
+class TablesPicture(Shape):
+    kind: Literal["tables"] = "tables"
+    tables: list[StateTable]
+    axes: str
+    """What the rows and columns are."""
 
 
 class Dimension(Shape):
@@ -60,4 +112,4 @@ class SimulatedPicture(Shape):
     """Whether the network reads a stack of frames."""
 
 
-Picture = GridPicture | ChainPicture | TaxiPicture
+Picture = GridPicture | ChainPicture | TaxiPicture | GraphPicture | BanditPicture | TablesPicture

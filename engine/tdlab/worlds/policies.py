@@ -4,7 +4,7 @@ import numpy as np
 
 from tdlab.arrays import Floats
 from tdlab.errors import SpecError, quote, suggest
-from tdlab.spec.policies import Policy, PolicyTable
+from tdlab.spec.tables import Policy, PolicyTable
 from tdlab.worlds.pictures import GridPicture
 from tdlab.worlds.world import World
 
@@ -26,18 +26,22 @@ def _by_state(table: PolicyTable, world: World) -> PolicyTable:
         rows = [row for row in table if isinstance(row, str) and len(row) == width]
         if len(rows) == len(table) == height:
             return list("".join(rows))
-        fix += f", or {height} rows of {width} letters from u, r, d and l"
+        fix += f", or {height} rows of {width} letters from u, r, d, l and *"
     raise SpecError("", f"A policy of {len(table):,} entries does not fit this world.", f"{fix}.")
 
 
-def _probabilities(entry: str | int | list[float | None] | None, actions: list[str]) -> list[float]:
+def _probabilities(
+    entry: str | int | list[float | None] | None, actions: list[str], usual: list[float]
+) -> list[float]:
     if isinstance(entry, list):
         chances = [chance or 0.0 for chance in entry]
         if len(chances) != len(actions) or min(chances) < 0 or abs(sum(chances) - 1) > 1e-6:
             fix = f"Give {len(actions)} probabilities that add up to 1."
             raise SpecError("", f"{quote(entry)} is not a distribution over the actions", fix)
         return chances
-    name = _DIRECTIONS.get(entry, entry) if isinstance(entry, str) else None
+    if entry == "*":
+        return usual
+    name = entry if entry in actions else _DIRECTIONS.get(str(entry))
     if isinstance(entry, int) and 0 <= entry < len(actions):
         name = actions[entry]
     if name not in actions:
@@ -61,11 +65,13 @@ def _from_table(table: PolicyTable, world: World) -> Floats:
     acts[world.outcomes.next_state[~world.outcomes.terminated]] = True
     policy = world.uniform_policy.copy()
     for state, entry in enumerate(_by_state(table, world)):
-        if not acts[state]:
+        if not world.playable[state]:
             continue
         try:
-            policy[state] = _probabilities(entry, world.action_names)
+            policy[state] = _probabilities(entry, world.action_names, policy[state].tolist())
         except SpecError as error:
+            if not acts[state]:
+                continue
             cause = f"{error.cause} in state {state}, {world.state_names[state]}."
             raise SpecError("", cause, error.fix) from None
     for state, action in np.argwhere((policy > 0) & ~world.allowed):

@@ -1,18 +1,21 @@
 """A finite world: the outcomes of each state and action, in flat arrays."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from tdlab.arrays import Flags, Floats, Ints
 from tdlab.errors import SpecError
-from tdlab.worlds.pictures import Picture
+from tdlab.spec.grid import Grid
+from tdlab.worlds.pictures import Outcome, Picture
 
 # By state, then action: (probability, next state, reward, terminated), as in Gymnasium's `P`.
-Table = Mapping[int, Mapping[int, Sequence[tuple[float, int, float, bool]]]]
+# A fifth number is the standard deviation of the reward.
+Table = Mapping[int, Mapping[int, Sequence[Sequence[float]]]]
 
 
 class Outcomes(NamedTuple):
@@ -25,6 +28,14 @@ class Outcomes(NamedTuple):
     terminated: Flags
 
 
+class Host(Protocol):
+    def reset(self, seed: int) -> int:
+        """Return the first state."""
+
+    def step(self, action: int) -> tuple[int, float, bool]:
+        """Return the next state, the reward and whether the episode terminated."""
+
+
 @dataclass(frozen=True, eq=False)
 class World:
     """An action with no outcomes does not exist. Walls have none; terminals loop at no reward."""
@@ -35,6 +46,12 @@ class World:
     state_names: list[str]
     action_names: list[str]
     picture: Picture
+    # By outcome, the standard deviation of its reward. None if no reward is noisy.
+    noise: Floats | None = None
+    # What it was drawn as, if it can be edited.
+    grid: Grid | None = None
+    # Makes the environment that deals the real moves. The outcomes then serve the truth.
+    host: Callable[[], "Host"] | None = None
 
     def __post_init__(self) -> None:
         # Kernels check no bounds, so whatever they index by is checked here.
@@ -69,8 +86,36 @@ class World:
         return np.bincount(self.outcomes.pair // self.shape[1], minlength=self.shape[0]) > 0
 
     @cached_property
+    def playable(self) -> Flags:
+        """The states in which an agent can stand and act."""
+        return self.occupiable & ~self.terminal
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some state lacks an action that another has."""
+        return not self.allowed[self.occupiable].all()
+
+    @cached_property
     def uniform_policy(self) -> Floats:
         return share_equally(self.allowed)
+
+    @cached_property
+    def starting_anywhere(self) -> "World":
+        return replace(self, start=self.playable / self.playable.sum())
+
+    def outcomes_of(self, state: int) -> list[Outcome]:
+        """For people to read, so outcomes that look alike are added up."""
+        actions, chances = self.shape[1], defaultdict[tuple[Any, ...], float](float)
+        rows = slice(*np.searchsorted(self.outcomes.pair, [state * actions, (state + 1) * actions]))
+        columns = [column[rows].tolist() for column in self.outcomes]
+        noises = [0.0] * len(columns[0]) if self.noise is None else self.noise[rows].tolist()
+        for pair, chance, *rest in zip(*columns, noises, strict=True):
+            chances[pair % actions, *rest] += chance
+        names = "action", "next_state", "reward", "terminated", "noise"
+        return [
+            Outcome(state=state, probability=chance, **dict(zip(names, key, strict=True)))
+            for key, chance in chances.items()
+        ]
 
 
 def share_equally(chosen: Flags) -> Floats:
@@ -84,7 +129,7 @@ def world_from_table(
 ) -> World:
     """Compile a table. Outcomes that share a next state stay apart: their rewards may differ."""
     rows = [
-        (state, action, *outcome)
+        (state, action, *outcome, 0.0)[:7]
         for state, actions in table.items()
         for action, outcomes in actions.items()
         for outcome in outcomes
@@ -94,9 +139,9 @@ def world_from_table(
     ends = {row[3] for row in rows if row[5]} - {row[3] for row in rows if not row[5]}
     terminals = ends - set(np.flatnonzero(start).tolist())
     rows = [row for row in rows if row[0] not in terminals]
-    rows += [(s, a, 1.0, s, 0.0, True) for s in terminals for a in range(len(action_names))]
+    rows += [(s, a, 1.0, s, 0.0, True, 0.0) for s in terminals for a in range(len(action_names))]
     rows.sort(key=lambda row: row[:2])
-    state, action, probability, next_state, reward, terminated = np.array(rows, dtype=float).T
+    state, action, probability, next_state, reward, terminated, noise = np.array(rows, float).T
     outcomes = Outcomes(
         (state * len(action_names) + action).astype(np.int64),
         probability.copy(),
@@ -105,4 +150,5 @@ def world_from_table(
         terminated.astype(bool),
     )
     terminal = np.isin(np.arange(len(state_names)), list(terminals))
-    return World(outcomes, start, terminal, state_names, action_names, picture)
+    spread = noise.copy() if noise.any() else None
+    return World(outcomes, start, terminal, state_names, action_names, picture, spread)

@@ -10,6 +10,7 @@ export interface Api {
     | "returns"
     | "visits"
     | "greedy"
+    | "halves"
     | "latest"
     | "curves"
     | "progress"
@@ -19,6 +20,7 @@ export interface Api {
   page: RunPage;
   film: Film;
   map: ValueMap;
+  history: History;
 }
 export interface Snapshot {
   step?: number | null;
@@ -41,6 +43,10 @@ export interface Snapshot {
    * The best actions in each state, as bits; found before rounding.
    */
   greedy?: number[] | null;
+  /**
+   * Double Q-learning's two tables.
+   */
+  halves?: ((number | null)[] | null)[][] | null;
   latest?: Latest | null;
   network?: Network | null;
   /**
@@ -49,7 +55,7 @@ export interface Snapshot {
   curves?: Curves | null;
   progress?: Progress | null;
   /**
-   * Sent once.
+   * Left out when unchanged.
    */
   scene?: Scene | null;
   type: "snapshot";
@@ -58,7 +64,7 @@ export interface Snapshot {
 }
 export interface Values {
   /**
-   * By state; null for walls. For control methods it is max Q.
+   * By state; null for walls. For control methods it is max Q, or Σ π Q for a fixed π.
    */
   v: (number | null)[];
   /**
@@ -84,6 +90,19 @@ export interface Latest {
   episode: number;
   move: Move | null;
   update: Update | null;
+  backup?: Backup | null;
+  /**
+   * The states of the moves that wait for their update, or have just had it, oldest first.
+   */
+  trail?: number[];
+  /**
+   * State, column and size of the newest live traces.
+   */
+  traces?: number[][];
+  /**
+   * State, action and next state of Dyna's latest planning updates.
+   */
+  planned?: number[][];
 }
 export interface Move {
   state: number;
@@ -93,9 +112,16 @@ export interface Move {
   terminated: boolean;
   truncated: boolean;
   /**
-   * The random number that was compared with ε; null under a fixed policy.
+   * How the action was chosen. An exploring start's is "first".
+   */
+  by: "epsilon" | "policy" | "softmax" | "first" | "hand";
+  /**
+   * The random number that was compared with ε, or the chance that softmax gave the action.
    */
   draw: number | null;
+  /**
+   * Or softmax's temperature.
+   */
   epsilon: number | null;
   /**
    * How many actions were equally best; 0 if the action was not chosen greedily.
@@ -109,9 +135,16 @@ export interface Update {
    * The action whose value changed; 0 for V.
    */
   column: number;
+  /**
+   * The discounted sum of the target's rewards.
+   */
   reward: number;
   /**
-   * With `reward`, of the move that was learned from. DQN draws that from its buffer.
+   * γ, or γⁿ after n rewards.
+   */
+  discount: number;
+  /**
+   * The state that the target ends in.
    */
   next_state: number;
   old: number | null;
@@ -123,6 +156,46 @@ export interface Update {
    */
   next_value: number | null;
   next_action: number | null;
+  trace: number;
+  /**
+   * Which of Double Q-learning's tables it changed: 1 or 2.
+   */
+  half: number | null;
+}
+/**
+ * A step of dynamic programming.
+ */
+export interface Backup {
+  kind: "evaluate" | "improve" | "maximise";
+  state: number;
+  old: number;
+  /**
+   * For an improvement, which changes no value, what the best action is worth.
+   */
+  new: number;
+  /**
+   * The first best action.
+   */
+  action: number;
+  worths: (number | null)[];
+  chances: number[];
+  outcomes: Outcome[];
+  /**
+   * What each outcome's next state counted for.
+   */
+  next_values: number[];
+}
+export interface Outcome {
+  state: number;
+  action: number;
+  probability: number;
+  next_state: number;
+  reward: number;
+  /**
+   * The standard deviation of the reward.
+   */
+  noise: number;
+  terminated: boolean;
 }
 /**
  * The insides of DQN. A move is shown as its observation followed by its action.
@@ -191,6 +264,10 @@ export interface Progress {
   episodes: number;
   seeds_done: number;
   /**
+   * The latest step of the first seed. An earlier one may be on show.
+   */
+  reached: number;
+  /**
    * Steps a second; null is flat out.
    */
   speed: number | null;
@@ -200,13 +277,31 @@ export interface Progress {
   message: string | null;
 }
 /**
- * What stays the same throughout a run.
+ * What stays the same from one change of a run's settings or world to the next.
  */
 export interface Scene {
-  picture: GridPicture | ChainPicture | TaxiPicture | SimulatedPicture;
+  picture: GridPicture | ChainPicture | TaxiPicture | GraphPicture | BanditPicture | TablesPicture | SimulatedPicture;
   states: string[];
   actions: string[];
-  gamma: number;
+  /**
+   * What `act` can choose.
+   */
+  choices: string[];
+  unit: "episode" | "sweep";
+  /**
+   * The spec that is in force.
+   */
+  settings: {
+    [k: string]: unknown;
+  };
+  /**
+   * The world, if it can be edited.
+   */
+  grid: Grid | null;
+  /**
+   * Those of the whole run.
+   */
+  changes: Change[];
   method: Method;
   truths: Truth[];
   /**
@@ -228,6 +323,16 @@ export interface GridPicture {
     [k: string]: number;
   };
   wind: number[];
+  bonuses: {
+    [k: string]: number;
+  };
+  portals: Jump[];
+}
+export interface Jump {
+  letter: string;
+  state: number;
+  to: number;
+  reward: number;
 }
 export interface ChainPicture {
   kind: "chain";
@@ -255,6 +360,38 @@ export interface TaxiPicture {
    * The cells that have a fence on their right.
    */
   fences: number[];
+}
+export interface GraphPicture {
+  kind: "graph";
+  starts: number[];
+  terminals: number[];
+  outcomes: Outcome[];
+}
+/**
+ * The arms are the actions of state 0.
+ */
+export interface BanditPicture {
+  kind: "bandit";
+  means: number[];
+  noise: number;
+}
+export interface TablesPicture {
+  kind: "tables";
+  tables: StateTable[];
+  /**
+   * What the rows and columns are.
+   */
+  axes: string;
+}
+/**
+ * Consecutive states, row by row from the top.
+ */
+export interface StateTable {
+  title: string;
+  first: number;
+  count: number;
+  rows: string[];
+  columns: string[];
 }
 export interface SimulatedPicture {
   kind: "simulated";
@@ -284,15 +421,103 @@ export interface Dimension {
    */
   rest: number;
 }
+export interface Grid {
+  /**
+   * What every move pays.
+   */
+  step_reward?: number;
+  /**
+   * The chance that a move goes sideways, split between the two sides.
+   */
+  slip?: number;
+  /**
+   * The map, top row first, as a list or as one text: . is floor, # a wall and S a start.
+   *
+   * @minItems 1
+   * @maxItems 256
+   */
+  rows: [string, ...string[]];
+  /**
+   * Letters that end the episode, with what entering them adds to the step reward.
+   */
+  rewards?: {
+    [k: string]: number;
+  };
+  /**
+   * Letters that add to the step reward of every move that ends on them. The episode goes on.
+   */
+  bonuses?: {
+    [k: string]: number;
+  };
+  /**
+   * Letters that send the agent back to a start, with what that pays instead of the step reward. The episode goes on.
+   */
+  cliffs?: {
+    [k: string]: number;
+  };
+  /**
+   * For each column, how many cells a move that leaves it is blown upwards.
+   */
+  wind?: number[];
+  /**
+   * Letters from which every action leads to one cell, as {"to": [2, 1], "reward": 10}.
+   */
+  portals?: {
+    [k: string]: Portal;
+  };
+  /**
+   * What a move that stays put pays instead of the step reward.
+   */
+  bump_reward?: number | null;
+  /**
+   * If false, a move into a wall or the edge does not exist.
+   */
+  can_bump?: boolean;
+}
+export interface Portal {
+  /**
+   * [column, row], as cells are named.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  to: [number, number];
+  reward?: number;
+}
+export interface Change {
+  step: number;
+  label: string;
+}
 export interface Method {
   title: string;
   equation: string;
   worked: string;
+  /**
+   * The equation and its worked form for a step that improves the policy.
+   */
+  improving: string[] | null;
   error_name: string;
+  pseudocode: CodeLine[];
+  /**
+   * The settings that matter most.
+   */
+  in_view: string[];
+  /**
+   * Whether it is after the values of a fixed policy.
+   */
+  evaluates: boolean;
+}
+export interface CodeLine {
+  text: string;
+  depth: number;
+  /**
+   * It is lit when the latest step did this.
+   */
+  stage: ("start" | "choose" | "move" | "update" | "trace" | "plan" | "improve") | null;
 }
 export interface Truth {
   /**
-   * By state; null for walls. For control methods it is max Q.
+   * By state; null for walls. For control methods it is max Q, or Σ π Q for a fixed π.
    */
   v: (number | null)[];
   /**
@@ -348,6 +573,10 @@ export interface RunInfo {
   episodes: number;
   seeds_done: number;
   /**
+   * The latest step of the first seed. An earlier one may be on show.
+   */
+  reached: number;
+  /**
    * Steps a second; null is flat out.
    */
   speed: number | null;
@@ -369,7 +598,7 @@ export interface RunInfo {
   status: "queued" | "running" | "paused" | "finished" | "stopped" | "diverged" | "failed";
   device: string;
   /**
-   * The spec with every default filled in.
+   * The spec with every default filled in, and its interventions.
    */
   spec: {
     [k: string]: unknown;
@@ -380,6 +609,22 @@ export interface RunInfo {
   request: {
     [k: string]: unknown;
   };
+  /**
+   * A request that begins with the settings and world that this run has come to.
+   */
+  restart: {
+    [k: string]: unknown;
+  };
+  /**
+   * The step on show.
+   */
+  step: number;
+  controls: string[];
+  /**
+   * The run that it was forked from.
+   */
+  parent: string | null;
+  forked_at: number | null;
 }
 export interface Frame {
   step?: number | null;
@@ -402,6 +647,10 @@ export interface Frame {
    * The best actions in each state, as bits; found before rounding.
    */
   greedy?: number[] | null;
+  /**
+   * Double Q-learning's two tables.
+   */
+  halves?: ((number | null)[] | null)[][] | null;
   latest?: Latest | null;
   network?: Network | null;
   /**
@@ -410,7 +659,7 @@ export interface Frame {
   curves?: Curves | null;
   progress?: Progress | null;
   /**
-   * Sent once.
+   * Left out when unchanged.
    */
   scene?: Scene | null;
   type: "frame";
@@ -468,13 +717,17 @@ export interface Setting {
   maximum: number | null;
   choices: string[];
   /**
+   * Whether it can have no value at all.
+   */
+  optional: boolean;
+  /**
    * Low, high and step.
    */
   slider: number[] | null;
   /**
-   * Whether it is always on the page.
+   * Whether it can be changed in the middle of a run.
    */
-  in_view: boolean;
+  live: boolean;
 }
 export interface AlgorithmInfo {
   id: string;
@@ -482,6 +735,14 @@ export interface AlgorithmInfo {
   summary: string;
   group: string;
   watch_speed: number | null;
+  /**
+   * Settings that turn it into a method with a name of its own, by that name.
+   */
+  variants: {
+    [k: string]: {
+      [k: string]: unknown;
+    };
+  };
   settings: Setting[];
 }
 export interface RunPage {
@@ -522,5 +783,21 @@ export interface Surface {
   v: (number | null)[];
   action: number[];
 }
+/**
+ * One state through a run, at evenly spaced steps.
+ */
+export interface History {
+  step: number[];
+  v: (number | null)[];
+  /**
+   * By point and action.
+   */
+  q: (number | null)[][] | null;
+  visits: number[];
+  /**
+   * In the world that is on show.
+   */
+  outcomes: Outcome[];
+}
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;

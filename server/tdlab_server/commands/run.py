@@ -13,9 +13,11 @@ from tqdm import tqdm
 from tdlab.catalog import settings_of
 from tdlab.errors import SpecError, not_json
 from tdlab.experiments.episodes import count, csv_header, csv_rows
-from tdlab.problem import AnyProblem, prepare
+from tdlab.problem import AnyProblem
+from tdlab.script import prepare_run
 from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.files import decoded, read_world, spec_in
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.commands.options import gym_option
@@ -102,6 +104,11 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
     "spec_file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), required=False
 )
 @click.option("--env", help="A world's name, or its JSON.")
+@click.option(
+    "--world",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A file that holds the world: a saved one, a map or a table of transitions.",
+)
 @click.option("--algorithm", metavar="|".join(ALGORITHMS))
 @_with_setting_flags
 @gym_option
@@ -116,21 +123,27 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
 def run(
     spec_file: str | None,
+    world: str | None,
     out: str,
     weights: str | None,
     quiet: bool,
     gym: list[str],
     **flags: str | None,
 ) -> None:
-    """Run a spec from a JSON file, from flags or from both, and write its episodes as CSV.
+    """Run a spec or a run file, with any flags laid over it, and write its episodes as CSV.
 
     The CSV goes to standard output unless --out names a file.
     """
-    paths = [Path(name).resolve() for name in (spec_file, out, weights) if name and name != "-"]
+    paths = [
+        Path(name).resolve() for name in (spec_file, world, out, weights) if name and name != "-"
+    ]
     if len(set(paths)) < len(paths):
         raise click.ClickException("One of these files would overwrite another. Name each once.")
     try:
-        problem = prepare(_overlay(_read(spec_file) if spec_file else {}, flags))
+        given = spec_in(_read(spec_file)) if spec_file else {}
+        if world:
+            given["env"] = read_world(decoded(Path(world).read_bytes(), world)).model_dump()
+        problem = prepare_run(_overlay(given, flags))
         if weights and not isinstance(problem.spec.agent, Dqn):
             raise SpecError("--weights", "Only dqn has a network.", "Leave this flag out.")
         ending = _learn(problem, out, weights, quiet)

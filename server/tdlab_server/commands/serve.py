@@ -78,7 +78,8 @@ def serve(
 
     from tdlab_server.access import is_loopback
     from tdlab_server.app import create_app
-    from tdlab_server.store import Store, StoreUnavailable
+    from tdlab_server.store.schema import StoreUnavailable
+    from tdlab_server.store.store import Store
 
     if not is_loopback(host):
         raise click.ClickException(

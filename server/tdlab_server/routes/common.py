@@ -31,6 +31,10 @@ def api_router(tag: str) -> APIRouter:
     return APIRouter(prefix="/api", tags=[tag], route_class=JsonRoute, responses=responses)
 
 
+def download(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
 async def registry_of(connection: HTTPConnection) -> Registry:
     registry: Registry = connection.state.registry
     return registry

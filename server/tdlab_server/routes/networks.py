@@ -9,9 +9,11 @@ from safetensors.numpy import save
 from tdlab import limits
 from tdlab.arrays import Arrays
 from tdlab.live.messages import Film, ValueMap
+from tdlab.script import Script
 from tdlab.spec.base import Model
+from tdlab.spec.patches import Fields
 from tdlab_server.refusals import Conflict
-from tdlab_server.routes.common import NamedRun, api_router
+from tdlab_server.routes.common import NamedRun, api_router, download
 from tdlab_server.runs.results import moment_of
 from tdlab_server.runs.run import Run
 
@@ -31,42 +33,46 @@ class MapOptions(Model):
     y: int = Field(1, ge=0, description="The one that runs upwards.")
 
 
-def _check_has_network(run: Run) -> None:
+async def _networks(run: Run) -> dict[str, Arrays]:
     if not run.is_deep:
         raise Conflict("id", "This run keeps a table, and has no network.", "Ask for its values.")
-
-
-async def _networks(run: Run) -> dict[str, Arrays]:
-    _check_has_network(run)
     moment = await moment_of(run, run.live.seeds.start)
+    if not moment.weights("online"):
+        cause = "The weights of a network this large are not kept for earlier steps."
+        raise Conflict("id", cause, "Seek to the latest step, or fork this one.")
     return {role: weights for role in ("online", "target") if (weights := moment.weights(role))}
+
+
+def _settings(run: Run) -> Fields:
+    script = Script(run.spec)
+    return script.settings(script.phase_at(run.step))
 
 
 @router.get("/runs/{id}/weights.safetensors", response_class=Response)
 async def get_weights(run: NamedRun, options: Annotated[WeightOptions, Query()]) -> Response:
     """One seed's online network, as the state dict of a `torch.nn.Sequential`."""
-    _check_has_network(run)
+    await _networks(run)
     first = run.live.seeds.start
     seed = first if options.seed is None else options.seed
     weights = (await moment_of(run, seed)).weights("online" if seed == first else "all")
     return Response(
         save({name: by_seed[seed - first].copy() for name, by_seed in weights.items()}),
         media_type="application/octet-stream",
-        headers={
-            "Content-Disposition": f'attachment; filename="tdlab-{run.id}-{seed}.safetensors"'
-        },
+        headers=download(f"tdlab-{run.id}-{seed}.safetensors"),
     )
 
 
 @router.get("/runs/{id}/film", response_model=Film)
 async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> Response:
     """Play one greedy episode with the first seed's network. The run is not affected."""
-    film = await run.pool.call("film", run.spec, await _networks(run), options.luck)
+    film = await run.pool.call("film", _settings(run), await _networks(run), options.luck)
     return Response(film, media_type="application/json")
 
 
 @router.get("/runs/{id}/map", response_model=ValueMap)
 async def get_map(run: NamedRun, options: Annotated[MapOptions, Query()]) -> Response:
     """The first seed's values and policy over two dimensions, with the others at rest."""
-    found = await run.pool.call("value_map", run.spec, await _networks(run), options.x, options.y)
+    found = await run.pool.call(
+        "value_map", _settings(run), await _networks(run), options.x, options.y
+    )
     return Response(found, media_type="application/json")

@@ -1,16 +1,18 @@
 """Starting, finding, controlling and deleting runs."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Body, Query, Request, Response
 from pydantic import Field
 
+from tdlab import limits
 from tdlab.live.control import Command, Speed
 from tdlab.live.messages import RunInfo
 from tdlab.spec.base import Model
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.pictures import Shape
 from tdlab_server.routes.common import NamedRun, Runs, api_router
+from tdlab_server.runs.commands import control
 
 router = api_router("runs")
 
@@ -20,6 +22,15 @@ class StartOptions(Model):
         "max", description="Steps a second; 0 starts it paused, and max runs flat out."
     )
     keep: bool = Field(True, description="Whether to store the run.")
+
+
+class KeepOptions(Model):
+    keep: bool | None = Field(None, description="Whether to store it. Left out: as its parent.")
+
+
+class Fork(Model):
+    step: int | None = Field(None, ge=0, le=limits.STEPS, description="Left out: the one on show.")
+    changes: dict[str, Any] = Field({}, description="A merge patch of the spec.")
 
 
 class PageOptions(Model):
@@ -89,8 +100,21 @@ async def delete_run(run: NamedRun, runs: Runs) -> None:
 
 @router.post("/runs/{id}/control")
 async def control_run(
-    run: NamedRun, command: Annotated[Command, Body()], request: Request
+    run: NamedRun, command: Annotated[Command, Body()], runs: Runs, request: Request
 ) -> RunInfo:
-    """Play, pause, step, stop or lengthen a run. The reply comes once that is done."""
-    await run.control(command)
-    return run.info(str(request.base_url))
+    """Apply a command. The reply comes once that is done, and is a fork if it changed the past."""
+    return (await control(runs, run, command)).info(str(request.base_url))
+
+
+@router.post("/runs/{id}/fork", status_code=201)
+async def fork_run(
+    run: NamedRun,
+    options: Annotated[KeepOptions, Query()],
+    runs: Runs,
+    request: Request,
+    fork: Annotated[Fork, Body(default_factory=Fork)],
+) -> RunInfo:
+    """Start a paused run that shares this one's past up to a step."""
+    step = run.step if fork.step is None else fork.step
+    kept = run.kept if options.keep is None else options.keep
+    return (await runs.fork(run, step, fork.changes, kept)).info(str(request.base_url))

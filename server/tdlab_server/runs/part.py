@@ -9,9 +9,10 @@ from typing import Any, Protocol
 from tdlab.arrays import Arrays
 from tdlab.experiments.episodes import count, join, take
 from tdlab.live.control import Pause, Play, Step
-from tdlab_server.store import PartRecord, Store
+from tdlab_server.store.records import PartRecord
+from tdlab_server.store.store import Store
 from tdlab_server.workers import protocol
-from tdlab_server.workers.pool import Pool, Seat
+from tdlab_server.workers.pool import Pool, Seat, Worker
 
 # A job that was only nearby when workers died gets this many fresh starts in a row.
 _MOST_LOSSES = 2
@@ -24,7 +25,6 @@ class Owner(Protocol):
 
     @property
     def pool(self) -> Pool: ...
-    def wants_scene(self, part: "Part") -> bool: ...
     def reported(self, part: "Part", report: protocol.Report) -> None: ...
     def review(self) -> None: ...
     def fail(self, message: str) -> None: ...
@@ -38,6 +38,7 @@ class Part:
         # Whether it has ended and the store has that.
         self.done = saved.ending is not None
         self.seat: Seat | None = None
+        self.worker: Worker | None = None
         self._loaded = False
         self.playing: Play | None = None
         self._owner = owner
@@ -76,9 +77,19 @@ class Part:
         if not self.active:
             self._opening = asyncio.create_task(self._open())
 
-    def lengthen(self) -> None:
+    def reopen(self) -> None:
+        """Let it go on from its checkpoint, even if it had ended there."""
         self.done = False
         self.progress = self._checkpoint = replace(self._checkpoint, ending=None)
+
+    @property
+    def blank(self) -> PartRecord:
+        return PartRecord(self.seeds.start, len(self.seeds))
+
+    def start_again(self) -> None:
+        self.close()
+        self.done, self._tail = False, []
+        self.progress = self._checkpoint = self.blank
 
     def watch(self, watched: bool) -> None:
         self._watched = watched
@@ -123,11 +134,10 @@ class Part:
             return
         # The run is a pure function, so whatever followed the checkpoint will come again.
         self.progress, self._tail = self._checkpoint, []
-        self.seat = seat = owner.pool.seat(self._hear)
-        self._opening, seat.busy = None, False
-        seat.send(
-            protocol.Open(seat.job, owner.spec, self.seeds, snapshot, owner.wants_scene(self))
-        )
+        self.seat = seat = owner.pool.seat(self._hear, near=self.worker)
+        self._opening, seat.busy, self.worker = None, False, seat.worker
+        is_shown = self.seeds.start == owner.spec["seed"]
+        seat.send(protocol.Open(seat.job, owner.spec, self.seeds, snapshot, is_shown))
         self.watch(self._watched)
         for order, _ in self._waiting.values():
             self._send(seat, order)
@@ -163,18 +173,19 @@ class Part:
         self.progress = replace(
             self.progress,
             steps=report.steps,
+            clock=report.clock,
             episodes=self.progress.episodes + count(report.episodes),
             longest=int(report.episodes["episode"].max(initial=self.progress.longest)),
             ending=report.ending,
         )
         self._owner.reported(self, report)
         if report.is_checkpoint:
-            self._save(report.arrays)
+            self._save(report.arrays, report.is_mark)
         # The order that ends a run is answered only when the store has the ending.
         if not report.ending:
             self._answer(report.tickets)
 
-    def _save(self, snapshot: Arrays) -> None:
+    def _save(self, snapshot: Arrays, is_mark: bool) -> None:
         owner, seat, record = self._owner, self.seat, self.progress
 
         def saved(write: asyncio.Future[None]) -> None:
@@ -187,5 +198,6 @@ class Part:
             elif seat:
                 seat.send(protocol.Saved(seat.job))
 
-        owner.store.checkpoint(owner.id, record, snapshot, self._tail).add_done_callback(saved)
+        write = owner.store.checkpoint(owner.id, record, snapshot, self._tail, is_mark)
+        write.add_done_callback(saved)
         self._checkpoint, self._tail = record, []

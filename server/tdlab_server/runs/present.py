@@ -6,13 +6,14 @@ import time
 import numpy as np
 import orjson
 
+from tdlab.arrays import Arrays
 from tdlab.encoding import encode
 from tdlab.experiments.curves import Buckets
 from tdlab.experiments.episodes import count
 from tdlab.live.frames import FrameParts
 from tdlab.moment import Moment
 from tdlab_server.runs.part import Part
-from tdlab_server.store import Store
+from tdlab_server.store.store import Store
 from tdlab_server.workers.protocol import Report
 
 _CURVE_POINTS = 250
@@ -22,11 +23,11 @@ _CURVE_INTERVAL = 0.1
 
 
 class Present:
-    def __init__(
-        self, run: str, live: Part, estimates_q: bool, is_deep: bool, store: Store
-    ) -> None:
-        self.parts: FrameParts | None = None
-        self.estimates_q = estimates_q
+    def __init__(self, run: str, live: Part, reports_q: bool, is_deep: bool, store: Store) -> None:
+        self.latest: FrameParts | None = None
+        self.past: FrameParts | None = None
+        self._past_scene: bytes | None = None
+        self.reports_q = reports_q
         self._run, self._live, self._store = run, live, store
         self._scene: bytes | None = None
         self._buckets, self._bucketed = (
@@ -37,21 +38,35 @@ class Present:
         self._curves_due = 0.0
         self._bucketing = asyncio.Lock()
 
+    @property
+    def parts(self) -> FrameParts | None:
+        return self.past or self.latest
+
     def show(self, report: Report) -> None:
-        self.parts = FrameParts(Moment(report.arrays), self.estimates_q)
-        self._scene = report.scene or self._scene
+        self.latest = FrameParts(Moment(report.arrays), self.reports_q)
+        if report.scene and report.scene != self._scene:
+            self._scene = report.scene
+
+    def show_past(self, arrays: Arrays, scene: bytes | None) -> None:
+        self.past = FrameParts(Moment(arrays), self.reports_q)
+        self._past_scene = scene or self._past_scene
+
+    def forget_past(self) -> None:
+        self.past = self._past_scene = None
 
     async def load(self) -> bool:
         """Fall back on the last checkpoint. Returns whether there is anything to show."""
-        if not self.parts:
+        if not self.latest:
+            scene = await self._store.scene(self._run)
             snapshot = await self._store.snapshot(self._run, self._live.seeds.start)
-            if snapshot and not self.parts:
-                self.parts = FrameParts(Moment(snapshot), self.estimates_q)
-        return self.parts is not None
+            if snapshot and scene and not self.latest:
+                self.latest, self._scene = FrameParts(Moment(snapshot), self.reports_q), scene
+        return self.latest is not None
 
-    async def scene(self) -> bytes:
-        self._scene = self._scene or await self._store.scene(self._run)
-        return self._scene or b"null"
+    @property
+    def scene(self) -> bytes:
+        """That of the moment on show. It is the same object until it changes."""
+        return self._past_scene or self._scene or b"null"
 
     async def curves(self, exact: bool) -> orjson.Fragment:
         """Return the same object until the curves change. Unless `exact`, they may lag a little."""

@@ -6,15 +6,22 @@ import math
 import secrets
 import time
 from datetime import UTC, datetime
+from typing import Any
 
-from tdlab.errors import quote
-from tdlab.live.control import Pause, Play
+from tdlab.errors import SpecError, quote
+from tdlab.live.amendments import past_of, revised_request
+from tdlab.live.control import Pause, Play, Step
 from tdlab.moment import REPLAY_VERSION
-from tdlab.problem import Problem, prepare
+from tdlab.problem import AnyProblem, Problem, prepare
+from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.files import RunFile
+from tdlab.spec.patches import Fields
 from tdlab_server.refusals import NotFound
-from tdlab_server.runs.run import ENDED, Run
-from tdlab_server.store import PartRecord, RunRecord, Store
+from tdlab_server.runs.amend import amendment_of
+from tdlab_server.runs.run import Run
+from tdlab_server.store.records import PartRecord, RunRecord
+from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pools
 
 # A batch's tables are saved together, so this bounds a checkpoint's size.
@@ -22,6 +29,7 @@ _BATCH_ENTRIES = 1_000_000
 _BATCHES_PER_WORKER = 4
 _KEPT_IDLE_SECONDS = 60
 _UNKEPT_IDLE_SECONDS = 600
+_OTHER_VERSION = "Another version of tdlab wrote this file, so its moves may differ from these."
 
 
 def _split_seeds(problem: Problem, workers: int) -> list[PartRecord]:
@@ -39,31 +47,71 @@ class Registry:
         self._runs: dict[str, Run] = {}
 
     async def create(self, request: object, speed: float | None, kept: bool) -> Run:
-        problem = await asyncio.to_thread(prepare, request)
-        spec = problem.spec
-        if isinstance(problem, Problem) and not isinstance(spec.agent, Dqn):
-            parts, device = _split_seeds(problem, self.pools.tabular.size), "cpu"
-        else:
-            parts = [PartRecord(spec.seed, spec.seeds)]
-            device = await self.pools.deep.call("device_of", spec.model_dump())
-        record = RunRecord(
-            id=secrets.token_hex(8),
-            created=datetime.now(UTC).isoformat(timespec="seconds"),
-            name=None,
-            request=json.dumps(request),
-            spec=spec.model_dump_json(),
-            replay_version=REPLAY_VERSION,
-            status="paused",
-            message=None,
-            speed=speed or None,
-            device=device,
+        problem = await asyncio.to_thread(prepare_run, request)
+        run = await self._add(
+            problem, problem.spec.model_dump(), request, kept, speed=speed or None
         )
-        await self.store.add(record, parts, kept)
-        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pools)
         if speed == 0:
             run.live.open()
         else:
             run.play(Play())
+        return run
+
+    async def fork(self, parent: Run, step: int, changes: Fields, kept: bool) -> Run:
+        """A paused run with the parent's past up to `step`, and nothing of what came after."""
+        parent.check_replayable()
+        if step > parent.reached:
+            cause = f"The run has only taken {parent.reached:,} steps."
+            raise SpecError("step", cause, f"Fork at a step up to {parent.reached:,}.")
+        spec, base = await amendment_of(
+            past_of(parent.spec, step), step, changes, from_scratch=True
+        )
+        request = revised_request(json.loads(parent.record.request), spec, base)
+        problem = await asyncio.to_thread(prepare, spec)
+        lineage = {"parent": parent.id, "forked_at": step, "speed": parent.record.speed}
+        run = await self._add(problem, spec, request, kept, **lineage)
+        run.live.open()
+        await run.halt(Step(count=step - run.reached) if step > run.reached else Pause())
+        await run.ending_stored()
+        return run
+
+    async def reopen(self, file: RunFile, kept: bool) -> Run:
+        """Make a run again, as far as it had come."""
+        try:
+            problem = await asyncio.to_thread(prepare_run, file.spec)
+        except SpecError as error:
+            raise error.inside("spec") from None
+        message = None if file.replay_version == REPLAY_VERSION else _OTHER_VERSION
+        spec = problem.spec.model_dump()
+        run = await self._add(problem, spec, file.spec, kept, name=file.name, message=message)
+        if file.finished:
+            run.play(Play())
+        elif file.step:
+            run.catch_up(file.step)
+        else:
+            run.live.open()
+        return run
+
+    async def _add(
+        self, problem: AnyProblem, spec: Fields, request: object, kept: bool, **fields: Any
+    ) -> Run:
+        if isinstance(problem, Problem) and not isinstance(problem.spec.agent, Dqn):
+            parts, device = _split_seeds(problem, self.pools.tabular.size), "cpu"
+        else:
+            parts = [PartRecord(spec["seed"], spec["seeds"])]
+            device = await self.pools.deep.call("device_of", spec)
+        record = RunRecord(
+            id=secrets.token_hex(8),
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            request=json.dumps(request),
+            spec=json.dumps(spec),
+            replay_version=REPLAY_VERSION,
+            status="paused",
+            device=device,
+            **fields,
+        )
+        parts = await self.store.add(record, parts, kept)
+        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pools)
         return run
 
     async def get(self, run_id: str) -> Run:
@@ -84,7 +132,8 @@ class Registry:
         ], following
 
     async def delete(self, run: Run) -> None:
-        if run.status not in ENDED:
+        run.rewind.close()
+        if not run.is_over:
             await run.end("stopped", "It was deleted.")
         await self.store.delete(run.id)
         self._runs.pop(run.id, None)
@@ -96,8 +145,7 @@ class Registry:
             if not run.kept and idle > _UNKEPT_IDLE_SECONDS:
                 await self.delete(run)
             elif run.kept and idle > _KEPT_IDLE_SECONDS and run.record.status != "running":
-                for part in run.parts:
-                    part.close()
+                run.leave_workers()
                 self._runs.pop(run.id, None)
 
     async def keep_tidy(self) -> None:
@@ -108,9 +156,7 @@ class Registry:
     async def pause_all(self, seconds: float) -> None:
         """Pausing a run checkpoints it."""
         pauses = [
-            asyncio.create_task(run.control(Pause()))
-            for run in self._runs.values()
-            if run.kept and run.status == "running"
+            run.halt() for run in self._runs.values() if run.kept and run.record.status == "running"
         ]
         if pauses:
             await asyncio.wait(pauses, timeout=seconds)

@@ -7,15 +7,15 @@ from typing import Any
 
 import orjson
 
-from tdlab.arrays import Arrays
+from tdlab.arrays import Arrays, Floats
 from tdlab.encoding import rows
 from tdlab.errors import SpecError
 from tdlab.experiments.curves import Buckets
 from tdlab.experiments.episodes import csv_header, csv_rows, take
-from tdlab.moment import LOGGED, Moment, values_of
+from tdlab.moment import LOGGED, Moment
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
-from tdlab_server.runs.run import ENDED, Run
+from tdlab_server.runs.run import Run
 
 
 def _part_of(run: Run, seed: int) -> Part:
@@ -33,35 +33,57 @@ async def moment_of(run: Run, seed: int) -> Moment:
         return run.present.parts.moment
     snapshot = await run.store.snapshot(run.id, part.seeds.start)
     if not snapshot or seed not in Moment(snapshot).tables()[0]:
-        fix = "The run is over." if run.status in ENDED else "Let the run go on, and ask again."
+        fix = "The run is over." if run.is_over else "Let the run go on, and ask again."
         raise Conflict("seed", f"Seed {seed} has not started.", fix)
     return Moment(snapshot)
 
 
+async def tables_of(run: Run, seed: int) -> tuple[Floats, Floats, int]:
+    """A seed's V and table, and the step that they are from."""
+    seeds, v, tables, steps = (await moment_of(run, seed)).tables()
+    index = seeds.index(seed)
+    return v[index], tables[index], int(steps[index])
+
+
+async def last_step(run: Run, seed: int) -> int:
+    step = (await tables_of(run, seed))[2]
+    return run.reached if seed == run.live.seeds.start and run.present.past else step
+
+
+async def mark_before(run: Run, seed: int, step: int) -> Arrays | None:
+    """Only the first seed keeps marks. The others are replayed from their beginning."""
+    run.check_replayable()
+    return await run.store.mark(run.id, "clock", step) if seed == run.live.seeds.start else None
+
+
+async def _moment_at(run: Run, seed: int, step: int) -> Moment:
+    if step > (last := await last_step(run, seed)):
+        cause = f"Seed {seed} has only taken {last:,} steps."
+        raise SpecError("step", cause, f"Ask for a step up to {last:,}.")
+    if not run.is_deep:
+        mark = await mark_before(run, seed, step)
+        arguments = run.spec, seed, mark, step
+        return Moment(await run.pool.call("moment_at", *arguments, near=run.live.worker))
+    frame = await run.store.frame(run.id, "clock", step, later=False)
+    if not frame or (Moment(frame).seed, Moment(frame).step) != (seed, step):
+        cause = "A network's earlier values are kept only here and there."
+        raise Conflict("step", cause, "Fork the run at that step, and ask the fork.")
+    return Moment(frame)
+
+
 async def values(run: Run, seed: int | None, step: int | None) -> dict[str, Any]:
     seed = run.live.seeds.start if seed is None else seed
-    seeds, tables, steps = (await moment_of(run, seed)).tables()
-    table, reached = tables[seeds.index(seed)], int(steps[seeds.index(seed)])
-    if step is not None and step != reached:
-        if step > reached:
-            cause = f"Seed {seed} has only taken {reached:,} steps."
-            raise SpecError("step", cause, f"Ask for a step up to {reached:,}.")
-        if run.is_deep:
-            cause = "A network's earlier values are not kept."
-            raise Conflict(
-                "step", cause, f"Start the same spec with {step:,} steps and the same schedules."
-            )
-        run.check_replayable()
-        table, reached = await run.pool.call("replay", run.spec, seed, step), step
-    scene = orjson.loads(await run.present.scene())
-    v, q = values_of(table)
+    v, q, shown = await tables_of(run, seed)
+    if step is not None and step != shown:
+        (v, q), shown = (await _moment_at(run, seed, step)).estimates(), step
+    scene = orjson.loads(run.present.scene)
     return {
         "v": v,
-        "q": rows(q) if run.present.estimates_q else None,
+        "q": rows(q) if run.present.reports_q else None,
         "states": scene["states"],
         "actions": scene["actions"],
         "seed": seed,
-        "step": reached,
+        "step": shown,
     }
 
 
@@ -79,7 +101,7 @@ async def episodes_csv(run: Run, seed: int | None) -> AsyncIterator[bytes]:
     """Check the request now, and return the text to be streamed."""
     parts = _parts(run, seed)
     await run.settle()
-    scene = orjson.loads(await run.present.scene()) or {"columns": LOGGED}
+    scene = orjson.loads(run.present.scene) or {"columns": LOGGED}
 
     async def text() -> AsyncIterator[bytes]:
         yield csv_header(scene["columns"])

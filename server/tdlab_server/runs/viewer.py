@@ -27,7 +27,7 @@ class Viewer:
         self._backlog: Floats = np.empty(0)
         self._version: int | None = None
         self._curves: orjson.Fragment | None = None
-        self._scene_sent = False
+        self._scene: bytes | None = None
 
     def subscribe(self, parts: Iterable[Part]) -> None:
         self._parts, self._curves, self._version = set(parts), None, None
@@ -68,11 +68,12 @@ class Viewer:
             parts["progress"] = run.progress()
         if shown := run.present.parts:
             parts |= {name: shown.part(name) for name in MOMENT_PARTS if name in wanted}
+        if "scene" in wanted and self._scene is not run.present.scene:
+            self._scene = run.present.scene
+            parts["scene"] = orjson.Fragment(self._scene)
         if "returns" in wanted:
             parts["first_episode"] = self._episodes_sent + 1
             parts["returns"] = await self._next_returns()
-        if "scene" in wanted and not self._scene_sent:
-            parts["scene"], self._scene_sent = orjson.Fragment(await run.present.scene()), True
         if "curves" in wanted:
             curves = await run.present.curves(exact=run.status != "running" or run.live.done)
             if curves is not self._curves:

@@ -7,16 +7,16 @@ from tdlab.arrays import Arrays
 from tdlab.deep import devices, showing
 from tdlab.encoding import encode
 from tdlab.errors import SpecError
+from tdlab.live.scene import encode_scene
+from tdlab.moment import DQN_LOGGED
 from tdlab.problem import prepare
-from tdlab_server.workers.tasks import load
-
-__all__ = ["load"]
+from tdlab.script import Script
 
 # SQLite holds at most a billion bytes in one value.
 _LARGEST_CHECKPOINT = 900_000_000
 
 
-def warm_up() -> None:
+def warm_up(is_first: bool) -> None:
     tdlab.run({"env": "CartPole-v1", "agent": {"algorithm": "dqn", "device": "cpu"}, "steps": 1})
 
 
@@ -40,3 +40,8 @@ def film(spec: dict[str, Any], weights: dict[str, Arrays], seed: int) -> bytes:
 
 def value_map(spec: dict[str, Any], weights: dict[str, Arrays], x: int, y: int) -> bytes:
     return encode(showing.value_map(prepare(spec), weights, x, y))
+
+
+def scene(spec: dict[str, Any], phase: int) -> bytes:
+    script = Script(spec)
+    return encode_scene(script, phase, script.problem(phase), list(DQN_LOGGED))

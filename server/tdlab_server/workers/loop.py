@@ -16,7 +16,7 @@ from typing import Any
 from tdlab.errors import SpecError
 from tdlab.worlds.catalogue import allow
 from tdlab_server.workers import protocol
-from tdlab_server.workers.job import Job
+from tdlab_server.workers.job import Job, load
 from tdlab_server.workers.protocol import Answer, Failed, FromWorker, Kind, Ready, ToWorker
 
 Inbox = queue.SimpleQueue[ToWorker | Callable[[], None]]
@@ -25,6 +25,7 @@ Inbox = queue.SimpleQueue[ToWorker | Callable[[], None]]
 class WorkerLoop:
     def __init__(self, pipe: Connection, inbox: Inbox, busy_with: c_longlong, kind: Kind) -> None:
         self._tasks = import_module(kind.tasks)
+        self._is_first = kind.is_first
         for gym_id in kind.gym_ids:
             allow(gym_id)
         self._pipe, self._inbox, self._busy_with = pipe, inbox, busy_with
@@ -34,7 +35,7 @@ class WorkerLoop:
         self._side_threads = ThreadPoolExecutor(4)
 
     def run(self) -> None:
-        self._tasks.warm_up()
+        self._tasks.warm_up(self._is_first)
         self._pipe.send(Ready())
         while True:
             now = time.perf_counter()
@@ -60,9 +61,12 @@ class WorkerLoop:
                     self._handle(message)
                 message = self._inbox.get_nowait()
 
-    def _serve(self, job: Job, works: bool = True) -> None:
+    def _serve(self, job: Job, works: bool = True, order: protocol.Order | None = None) -> None:
         self._busy_with.value = job.number
         try:
+            if order:
+                job.order(order, time.perf_counter())
+                works = job.player.stepping
             if works:
                 job.work(time.perf_counter())
             if report := job.report(time.perf_counter()):
@@ -76,7 +80,7 @@ class WorkerLoop:
         number = message.job
         if isinstance(message, protocol.Open):
             self._early[number] = []
-            self._aside(number, lambda: Job(number, *self._tasks.load(message)), self._loaded)
+            self._aside(number, partial(load, message), self._loaded)
         elif isinstance(message, protocol.Call):
             call = partial(getattr(self._tasks, message.function), *message.arguments)
             self._aside(number, call, lambda value: self._send(Answer(number, value)))
@@ -85,8 +89,7 @@ class WorkerLoop:
         elif job := self._jobs.get(number):
             match message:
                 case protocol.Order():
-                    job.order(message, time.perf_counter())
-                    self._serve(job, works=job.player.stepping)
+                    self._serve(job, order=message)
                 case protocol.Watch():
                     job.watched = message.watched
                 case protocol.Saved():

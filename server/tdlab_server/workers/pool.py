@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ctypes import c_longlong
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tdlab_server.workers import protocol
@@ -112,23 +112,25 @@ class Pool:
 
     def _fill(self) -> None:
         self._workers = [worker for worker in self._workers if worker.alive]
-        self._workers += [
-            Worker(self._kind, lambda: None) for _ in range(self.size - len(self._workers))
-        ]
+        while len(self._workers) < self.size:
+            kind = replace(self._kind, is_first=not self._workers)
+            self._workers.append(Worker(kind, lambda: None))
 
-    def seat(self, listener: Callable[[FromWorker], None]) -> Seat:
+    def seat(self, listener: Callable[[FromWorker], None], near: Worker | None = None) -> Seat:
+        """A worker that has had a run before still has its exact values."""
         # The dead are replaced on demand, so a worker that cannot start does not spin.
         if not all(worker.alive for worker in self._workers):
             self._fill()
         worker = min(self.ready_workers or self._workers, key=lambda worker: worker.load)
+        worker = near if near and near.ready else worker
         job = next(self._jobs)
         worker.seats[job] = Seat(job, worker, listener)
         return worker.seats[job]
 
-    async def call(self, function: str, *arguments: Any) -> Any:
+    async def call(self, function: str, *arguments: Any, near: Worker | None = None) -> Any:
         """Run a function of the workers' tasks module."""
         replies: asyncio.Queue[FromWorker] = asyncio.Queue()
-        seat = self.seat(replies.put_nowait)
+        seat = self.seat(replies.put_nowait, near)
         seat.send(protocol.Call(seat.job, function, arguments))
         try:
             reply = await replies.get()

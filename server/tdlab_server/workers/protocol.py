@@ -1,10 +1,10 @@
 """What the server and its workers say to each other, over a private pipe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tdlab.arrays import Arrays
-from tdlab.live.control import Pause, Play, Step
+from tdlab.live.control import Pause, Play, Seek, Step
 from tdlab.moment import Ending
 
 
@@ -16,6 +16,8 @@ class Kind:
     tasks: str
     # The environments that the operator has allowed.
     gym_ids: tuple[str, ...] = ()
+    # Whether runs are waiting for it, because its pool has no other.
+    is_first: bool = True
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,12 @@ class Open:
     spec: dict[str, Any]
     seeds: range
     snapshot: Arrays | None
-    wants_scene: bool
+    # Whether these seeds are the ones on show, which have a scene and a past.
+    is_shown: bool
+    # The phase whose scene the server has already.
+    known_phase: int | None = None
+    # Makes it a replay, of the steps up to this one.
+    until: int | None = None
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,9 @@ class Order:
 
     job: int
     ticket: int
-    command: Play | Pause | Step
+    command: Play | Pause | Step | Seek
+    # What a seek may start from.
+    snapshot: Arrays = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -77,12 +86,15 @@ class Ready:
 class Report:
     job: int
     steps: int
+    clock: int
     ending: Ending | None
     # Those finished since the last report.
     episodes: Arrays
     # A moment's arrays; in a checkpoint, a whole snapshot.
     arrays: Arrays
     is_checkpoint: bool
+    # Whether the checkpoint is worth keeping as a place to rewind to.
+    is_mark: bool
     tickets: list[int]
     scene: bytes | None
 

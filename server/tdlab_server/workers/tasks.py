@@ -1,28 +1,25 @@
 """Work that cannot be cut into slices. A worker does it on a side thread."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import tdlab
-from tdlab.arrays import Floats
+from tdlab.arrays import Arrays
 from tdlab.encoding import encode, rows
-from tdlab.learner import Learner, new_learner
-from tdlab.live.scene import encode_scene, undefined_states
-from tdlab.problem import prepare
-from tdlab_server.workers.protocol import Open
+from tdlab.experiments.episodes import csv_header, csv_rows
+from tdlab.learner import Learner
+from tdlab.live import replays
+from tdlab.live.history import Point
+from tdlab.live.scene import undefined_states
+from tdlab.script import Script
 
 
-def warm_up() -> None:
-    """Load every kernel, compiling it if this is the first time."""
-    tdlab.run({"env": "maze-4x3", "agent": {"algorithm": "q-learning"}, "episodes": 1})
-
-
-def load(request: Open) -> tuple[Learner, bytes | None]:
-    problem = prepare(request.spec)
-    learner = new_learner(problem, request.seeds)
-    if request.snapshot:
-        learner.restore(request.snapshot)
-    columns = list(learner.advance(0))
-    return learner, encode_scene(problem, columns) if request.wants_scene else None
+def warm_up(is_first: bool) -> None:
+    """Load the kernels, compiling them if need be. The first page waits only for its own."""
+    for algorithm in ["q-learning"] if is_first else ["q-learning", "dyna-q", "value-iteration"]:
+        change = {"step": 1, "changes": {"gamma": 0.5}}
+        spec = {"env": "maze-4x3", "agent": {"algorithm": algorithm}, "episodes": 1}
+        tdlab.run(spec | {"interventions": [change]})
 
 
 def solve(spec: dict[str, Any]) -> bytes:
@@ -31,9 +28,25 @@ def solve(spec: dict[str, Any]) -> bytes:
     return encode(vars(exact) | tables | {"undefined": undefined_states(exact)})
 
 
-def replay(spec: dict[str, Any], seed: int, step: int) -> Floats:
-    """Return a seed's table as it was after `step` steps."""
-    learner = new_learner(prepare(spec), range(seed, seed + 1))
-    while learner.steps < step and not learner.ending:
-        learner.advance(step - learner.steps)
-    return learner.describe().arrays["values"]
+def _learner(spec: dict[str, Any], seed: int, snapshot: Arrays | None) -> Learner:
+    return Learner(Script(spec), range(seed, seed + 1), snapshot)
+
+
+def moment_at(spec: dict[str, Any], seed: int, snapshot: Arrays | None, step: int) -> Arrays:
+    learner = _learner(spec, seed, snapshot)
+    learner.run_to(step)
+    return learner.describe().arrays
+
+
+def history(
+    spec: dict[str, Any], state: int, steps: Sequence[int], snapshots: list[Arrays]
+) -> list[Point]:
+    return replays.history(Script(spec), spec["seed"], state, steps, snapshots)
+
+
+def updates(
+    spec: dict[str, Any], seed: int, snapshot: Arrays | None, steps: range, reached: int
+) -> tuple[bytes, bytes, Arrays]:
+    """Return the CSV's header, these steps' rows, and a snapshot to go on from."""
+    columns, after = replays.diary(_learner(spec, seed, snapshot), steps, reached)
+    return csv_header(columns), csv_rows(columns), after

@@ -1,0 +1,54 @@
+"""n-step and Monte Carlo learning, in which a move waits for the rewards that follow it."""
+
+import numpy as np
+
+from tdlab.jit import inlined
+from tdlab.learning.records import WHOLE_EPISODE, Memory, More, Rule, Transition
+from tdlab.learning.table import column_of, remeasure
+from tdlab.learning.updates import move_towards
+
+
+@inlined
+def learn_from_trail(
+    rule: Rule,
+    memory: Memory,
+    more: More,
+    move: Transition,
+    ends: bool,
+    next_value: float,
+    next_action: int,
+) -> None:
+    """G = R₁ + γR₂ + … + γⁿ × what the latest state is worth (eq. 7.1).
+
+    When the episode ends, the moves that still wait are updated in the order of time.
+    """
+    now, trail, update = memory.position[0], more.notes.trail, memory.update[0]
+    latest, mask = now["step"], len(trail) - 1
+    entry = trail[latest & mask]
+    entry["state"], entry["action"], entry["reward"] = move.state, move.action, move.reward
+    waiting = now["waiting"] + 1
+    due = waiting if ends else max(0, waiting - more.n + 1)
+    now["waiting"] = waiting - due
+    if not due:
+        return
+    first, following = latest + 1 - waiting, next_value
+    for time in range(latest, first - 1, -1):
+        following = trail[time & mask]["reward"] + rule.gamma * following
+        trail[time & mask]["target"] = following
+    for time in range(first, first + due):
+        entry = trail[time & mask]
+        state, column = entry["state"], column_of(memory, entry["action"])
+        if more.first_visit and more.notes.last_counted[state, column] == now["episode"]:
+            continue
+        if more.first_visit:
+            more.notes.last_counted[state, column] = now["episode"]
+        move_towards(rule, memory, more, time, state, column, entry["target"], 1.0)
+        remeasure(rule, memory, more, state)
+    more.notes.detail[0]["step"], more.notes.detail[0]["moves"] = latest + 1, waiting
+
+    # The last update again, as its rewards and what they end in.
+    update["next_value"] = np.nan if more.n == WHOLE_EPISODE else next_value
+    update["reward"], update["discount"], update["next_action"] = 0.0, 1.0, next_action
+    for time in range(first + due - 1, latest + 1):
+        update["reward"] += update["discount"] * trail[time & mask]["reward"]
+        update["discount"] *= rule.gamma

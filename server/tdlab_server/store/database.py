@@ -1,0 +1,76 @@
+"""The connection to SQLite. One thread does all the work, so a read sees every earlier write."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from filelock import FileLock, Timeout
+
+from tdlab_server.store.schema import StoreUnavailable, connect
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+Owner = TypeVar("Owner", bound="Database")
+
+
+def queued(
+    method: Callable[Concatenate[Owner, Parameters], Result],
+) -> Callable[Concatenate[Owner, Parameters], asyncio.Future[Result]]:
+    """Queue a method, as one transaction, at the moment that it is called."""
+
+    @wraps(method)
+    def submit(
+        owner: Owner, /, *arguments: Parameters.args, **named: Parameters.kwargs
+    ) -> asyncio.Future[Result]:
+        def transact() -> Result:
+            with owner._scratch, owner._kept:
+                return method(owner, *arguments, **named)
+
+        # A caller that goes away must not cancel a write.
+        return asyncio.shield(asyncio.wrap_future(owner._thread.submit(transact)))
+
+    return submit
+
+
+class Database:
+    """Runs that are not kept go to a scratch database, which SQLite deletes when it closes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._lock = FileLock(folder / "tdlab.lock", thread_local=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire(timeout=0)
+            self._kept = connect(folder / "tdlab.sqlite")
+        except Timeout:
+            raise StoreUnavailable(
+                f"Another tdlab is using {folder}. Stop it, or use another --data-dir."
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            raise StoreUnavailable(
+                f"Runs cannot be stored in {folder}: {error}. Use another --data-dir."
+            ) from None
+        self._scratch = connect("")
+        self._unkept: set[str] = set()
+        self._thread = ThreadPoolExecutor(1)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._kept.close()
+        self._scratch.close()
+        self._lock.release()
+
+    def _home(self, run: str) -> sqlite3.Connection:
+        return self._scratch if run in self._unkept else self._kept
+
+    def _execute(self, run: str, sql: str, *values: Any) -> sqlite3.Cursor:
+        """Run a statement whose first parameter is the run's id, wherever that run is."""
+        return self._home(run).execute(sql, (run, *values))
+
+    @staticmethod
+    def _copy(rows: sqlite3.Cursor, home: sqlite3.Connection, table: str) -> None:
+        slots = ", ".join("?" * len(rows.description))
+        home.executemany(f"INSERT INTO {table} VALUES ({slots})", rows)
