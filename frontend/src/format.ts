@@ -21,6 +21,8 @@ export function short(value: number, digits = 3): string {
 
 export const signed = (text: string) => (/^[−N]|^[0.]+$/.test(text) ? text : `+${text}`);
 
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const whole = (value: number) => value.toLocaleString("en");
 
 const compactFormat = new Intl.NumberFormat("en", {

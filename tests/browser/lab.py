@@ -1,5 +1,7 @@
 """What a person does in the Lab."""
 
+import json
+
 from playwright.sync_api import expect
 
 OVERFLOW = """() => [
@@ -7,7 +9,9 @@ OVERFLOW = """() => [
     document.documentElement.scrollHeight - innerHeight,
 ]"""
 OUTSIDE_THEIR_CARD = """() => [
-    ...document.querySelectorAll(".board, .bars, .tex, .plot, .errand, .plane, .strip"),
+    ...document.querySelectorAll(
+        ".board, .bars, .tex, .plot, .errand, .plane, .strip, .pseudocode, .card button",
+    ),
 ]
     .filter((part) => {
         const [inner, outer] = [part, part.closest(".card")].map((e) => e.getBoundingClientRect());
@@ -27,6 +31,26 @@ def expect_status(page, status):
 
 def expect_step(page, step):
     expect(page.locator("[data-step]")).to_have_text(f"{int(step):,}")
+
+
+def slot(page, name):
+    text = page.locator(f".tex + .tex [data-slot={name}]").inner_text()
+    return float(text.replace("−", "-").strip("()"))
+
+
+def board_point(page, across, down):
+    """A place on the world in hand, by shares of its size."""
+    box = page.get_by_label("World", exact=True).locator(".board").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def run_file(page):
+    """What the Lab says that it has done."""
+    press(page, "Files")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Run file").click()
+    page.keyboard.press("Escape")
+    return json.loads(download.value.path().read_bytes())
 
 
 def step_of(page):
@@ -50,11 +74,12 @@ def watch(open_page, server, request, steps=0, **options):
         server.control(path, "step", count=steps)
     page = open_page(server.get(path)["url"], **options)
     expect_step(page, steps)
+    page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     return page, path
 
 
 def picture_of(page):
-    return page.locator(".room").screenshot(animations="disabled")
+    return page.locator(".room").first.screenshot(animations="disabled")
 
 
 def assert_fits(page):
@@ -63,4 +88,4 @@ def assert_fits(page):
     assert page.evaluate(OVERFLOW) == [0, 0]
     page.set_viewport_size({"width": 390, "height": 844})
     page.wait_for_function(f"() => ({OUTSIDE_THEIR_CARD})().length === 0")
-    assert page.evaluate(OVERFLOW)[0] == 0
+    page.wait_for_function(f"() => ({OVERFLOW})()[0] === 0")

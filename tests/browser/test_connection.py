@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -14,6 +15,9 @@ def test_the_page_comes_back_to_the_same_step_after_a_restart(tmp_path, open_pag
         rewind(unkept)
         press(unkept, "Episode")
         expect(unkept.locator(".reason")).to_contain_text("over")
+        unkept.get_by_role("slider", name="discount").fill("0.5")
+        press(unkept, "Episode")
+        expect(unkept.locator("[data-slot=gamma]")).to_have_text("0.5")
         step, update = step_of(unkept), unkept.locator(".equation").inner_text()
     for page in (stored, unkept):
         expect(page.get_by_role("alert")).to_contain_text("No connection")
@@ -26,7 +30,7 @@ def test_the_page_comes_back_to_the_same_step_after_a_restart(tmp_path, open_pag
             press(page, "Step")
             expect_step(page, reached + 1)
         unkept.get_by_label("Method").select_option("td")
-        expect(unkept).to_have_url(f"{server.url}/?env=maze-4x3&algorithm=td")
+        expect(unkept).to_have_url(re.compile("algorithm=td.*gamma=0.5"))
 
 
 def test_the_first_start_says_why_it_waits(tmp_path, open_page):

@@ -6,12 +6,18 @@ from playwright.sync_api import expect
 
 import tdlab
 from scripts.server import eventually
-from tests.browser.lab import expect_status, expect_step, picture_of, press, rewind, step_of, watch
+from tests.browser.lab import (
+    expect_status,
+    expect_step,
+    picture_of,
+    press,
+    rewind,
+    slot,
+    step_of,
+    watch,
+)
 from tests.helpers import maze, spec
-
-
-def slot(page, name):
-    return float(page.locator(f"[data-slot={name}]").inner_text().replace("−", "-").strip("()"))
+from tests.results import assert_same_results
 
 
 def test_the_front_page_opens_on_q_learning_at_work(server, open_page):
@@ -71,20 +77,21 @@ def test_the_transport(server, open_page):
     expect(page).to_have_url(re.compile("episodes=10000"))
 
 
-def test_a_run_of_many_seeds_goes_on_as_a_longer_run_and_keeps_its_own_results(server, open_page):
+def test_a_run_of_many_seeds_goes_on_with_all_of_them(server, open_page):
     path = server.finish(spec(episodes=10, seeds=3))
     page = open_page(server.get(path)["url"])
     press(page, "Go on")
     page.get_by_label("speed").press("End")
     expect_step(page, tdlab.run(spec(episodes=20)).steps)
-    assert server.get(path)["episodes"] == 30
+    expect_status(page, "finished")
+    assert_same_results(server, path, spec(episodes=20, seeds=3))
 
 
 def test_a_link_with_a_tracker_still_opens(server, open_page):
     expect_status(open_page(f"{server.url}/?env=windy-grid&utm_source=course&fbclid=1"), "live")
 
 
-def test_settings_restart_the_run_and_the_address_holds_them(server, open_page):
+def test_the_address_holds_the_settings_that_a_run_has_come_to(server, open_page):
     page = open_page(server.url)
     page.get_by_label("World", exact=True).first.select_option("cliff-walking")
     expect(page).to_have_url(re.compile("env=cliff-walking"))

@@ -8,8 +8,8 @@ from tests.helpers import FINITE, spec
 
 @pytest.mark.parametrize("env", [*FINITE, scattered_grid(100)], ids=[*FINITE, "100×100"])
 def test_the_lab_fits_a_projector_and_a_phone(server, open_page, env):
-    page, _ = watch(open_page, server, spec(env, "expected-sarsa"), steps=2000)
-    expect(page.locator(".board")).to_be_visible()
+    page, _ = watch(open_page, server, spec(env, "expected-sarsa", steps=10_000), steps=2000)
+    expect(page.locator(".board").first).to_be_visible()
     assert_fits(page)
 
 

@@ -45,7 +45,7 @@ def refusal(server, path, status, route="control", **body):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_seeking_shows_exactly_that_moment_and_loses_nothing(server, method):
-    request = spec(**METHODS[method], steps=120)
+    request = spec(**METHODS[method], steps=120, max_episode_steps=50)
     path = server.start(request, speed=0)
     server.control(path, "step", count=100)
     for step in (37, 0, 99, 38, 100, 12):

@@ -115,7 +115,14 @@ def revised_request(request: Fields, spec: Fields, changes: Fields) -> Fields:
     env = changes.get("env")
     # A world that has been drawn has other defaults, so the present ones are written down.
     is_drawn = isinstance(env, dict) and not env.keys() <= {"id", "options"}
-    return _without_script(spec) if is_drawn else merged(request, changes)
+    if is_drawn:
+        return _without_script(spec)
+    request = merged(request, changes)
+    if changes.keys() & Budget.fields():
+        # A default ramp would stretch with the budget.
+        ramps = {name: value for name, value in spec["agent"].items() if " over " in str(value)}
+        request = merged(request, {"agent": ramps})
+    return request
 
 
 def _without_script(spec: Fields) -> Fields:

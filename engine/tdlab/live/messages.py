@@ -131,6 +131,7 @@ class Backup(Shape):
     outcomes: list[Outcome]
     next_values: list[float]
     """What each outcome's next state counted for."""
+    ends_sweep: bool
 
 
 class Latest(Shape):

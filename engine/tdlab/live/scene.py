@@ -10,7 +10,6 @@ from tdlab.planning.solution import Solution
 from tdlab.planning.truth import Reference, evaluated_policy, expected_return, references
 from tdlab.problem import AnyProblem, Problem
 from tdlab.script import Script, choices_of
-from tdlab.spec.agent import Agent
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.patches import Fields
 from tdlab.spec.planners import Planner, PolicyIteration
@@ -43,7 +42,19 @@ def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
     }
 
 
-def _charts(agent: Agent, truths: list[Reference]) -> list[Chart]:
+def _has_one_return(problem: AnyProblem) -> bool:
+    """As in a maze that pays only at its goal, where only an episode's length says anything."""
+    if not isinstance(problem, Problem) or problem.world.noise is not None:
+        return False
+    world = problem.world
+    moves = world.playable[world.outcomes.pair // world.shape[1]]
+    reward, ends = world.outcomes.reward[moves], world.outcomes.terminated[moves]
+    return not reward[~ends].any() and len(np.unique(reward[ends])) == 1
+
+
+def _charts(problem: AnyProblem, truths: list[Reference]) -> list[Chart]:
+    agent = problem.spec.agent
+
     def chart(title: str, marks: str | None = None, **series: str) -> Chart:
         return Chart(title=title, series=series, marks=marks)
 
@@ -69,9 +80,12 @@ def _charts(agent: Agent, truths: list[Reference]) -> list[Chart]:
     if isinstance(agent, Control) and agent.greedy_return:
         limit = agent.greedy_limit
         returns = {"return": "exploring", "greedy_return": f"greedy, cut at {limit:,} steps"}
-    return [
+    first = [
         Chart(title="Return per episode", series=returns),
         chart("Episode length", steps="steps"),
+    ]
+    return [
+        *(first[::-1] if _has_one_return(problem) else first),
         chart(td_error, td_error="error"),
         error,
     ]
@@ -127,6 +141,6 @@ def encode_scene(script: Script, phase: int, problem: AnyProblem, columns: list[
             "method": _method(problem),
             "truths": [_truth(problem, truth) for truth in truths if isinstance(problem, Problem)],
             "columns": columns,
-            "charts": _charts(agent, truths),
+            "charts": _charts(problem, truths),
         }
     )

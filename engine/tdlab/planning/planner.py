@@ -136,6 +136,7 @@ class Planner:
             "chances": board.policy[state],
             "outcomes": outcomes,
             "next_values": [0.0 if each.terminated else read[each.next_state] for each in outcomes],
+            "ends_sweep": not board.position[0]["episode_step"],
         }
 
     def describe(self) -> Moment:

@@ -15,13 +15,18 @@ export class Trouble extends Error {
 /** Relative to the page's base, so that it holds under any path prefix. */
 export const apiUrl = (path: string) => new URL(`api/${path}`, document.baseURI);
 
-export async function call<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
+/** With `keepalive`, the request outlives the page that makes it. */
+export async function call<Reply>(
+  method: string,
+  path: string,
+  body?: unknown,
+  keepalive = false,
+): Promise<Reply> {
   const response = await fetch(apiUrl(path), {
     method,
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-    // A deletion has to outlive the page that asks for it.
-    keepalive: method === "DELETE",
+    keepalive,
   }).catch(() => {
     throw new Trouble("The server cannot be reached. Check that tdlab is running.", 0);
   });

@@ -184,6 +184,7 @@ export interface Backup {
    * What each outcome's next state counted for.
    */
   next_values: number[];
+  ends_sweep: boolean;
 }
 export interface Outcome {
   state: number;

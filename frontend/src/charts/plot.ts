@@ -7,7 +7,7 @@ import { ink } from "../state/theme";
 import type { Range } from "./ranges";
 
 export interface Line {
-  /** The name of a theme colour. */
+  /** The name of a theme colour, or a hex code. */
   colour: string;
   x: number[];
   y: (number | null)[];
@@ -19,12 +19,18 @@ export interface Mark {
 }
 
 export interface Drawing {
+  /** What the time axis counts. */
+  unit: string;
   /** The least and greatest values behind the first line. */
-  band: [Line, Line];
+  band?: [Line, Line];
   lines: Line[];
   marks: Mark[];
+  /** Where the run's settings or world were changed. */
+  changes: { at: number; label: string }[];
+  /** The moment on show, if there is more after it. */
+  now: number | null;
   /** Episodes to tick along the axis. */
-  rug: number[];
+  rug?: number[];
   x: Range;
   y: Range;
 }
@@ -71,15 +77,65 @@ function drawRug({ ctx, bbox, valToPos }: uPlot, episodes: number[], colour: str
   }
 }
 
+/** A label is left out where it would run into the next change. */
+function drawChanges(
+  { ctx, bbox, valToPos }: uPlot,
+  { changes }: Drawing,
+  colour: string,
+  halo: string,
+) {
+  const ratio = uPlot.pxRatio;
+  const [bottom, right] = [bbox.top + bbox.height, bbox.left + bbox.width];
+  ctx.save();
+  ctx.font = `600 ${13 * ratio}px ${FONT}`;
+  ctx.textAlign = "left";
+  ctx.textBaseline = "bottom";
+  ctx.lineJoin = "round";
+  ctx.lineWidth = 4 * ratio;
+  [ctx.fillStyle, ctx.strokeStyle] = [colour, halo];
+  let free = Number.POSITIVE_INFINITY;
+  for (const { at, label } of changes.toReversed()) {
+    const x = Math.round(valToPos(at, "x", true));
+    ctx.fillRect(x, bbox.top, ratio, bbox.height);
+    const width = ctx.measureText(label).width + 8 * ratio;
+    const left = x + width > right ? x - width : x;
+    if (left + width <= free) {
+      ctx.strokeText(label, left + 4 * ratio, bottom - 2 * ratio);
+      ctx.fillText(label, left + 4 * ratio, bottom - 2 * ratio);
+    }
+    free = Math.min(free, left + width <= free ? left : x);
+  }
+  ctx.restore();
+}
+
+/** What comes after the moment on show is faded, but stays there to be clicked. */
+function drawNow({ ctx, bbox, valToPos }: uPlot, now: number | null, colour: string, veil: string) {
+  if (now === null) return;
+  const [x, ratio] = [valToPos(now, "x", true), uPlot.pxRatio];
+  ctx.save();
+  ctx.fillStyle = veil;
+  ctx.globalAlpha = 0.75;
+  ctx.fillRect(x, bbox.top - ratio, bbox.left + bbox.width - x + ratio, bbox.height + 2 * ratio);
+  ctx.globalAlpha = 1;
+  ctx.fillStyle = colour;
+  ctx.fillRect(x - ratio, bbox.top, 2 * ratio, bbox.height);
+  ctx.restore();
+}
+
+const NO_LINE: Line = { colour: "", x: [], y: [] };
+
+const paintOf = (colour: string) => (colour.startsWith("#") ? colour : ink(colour));
+
 /** Returns a function that redraws. The number and colours of the lines cannot change. */
 export function createPlot(
   parent: HTMLElement,
   size: { width: number; height: number },
   first: Drawing,
-  onHover: (episode: number | null) => void,
+  onHover: (x: number | null) => void,
+  onPick: (x: number) => void,
 ) {
   let drawing = first;
-  const [text, halo, rug] = [ink("text"), ink("card"), ink("source")];
+  const [text, halo, violet, orange] = [ink("text"), ink("card"), ink("source"), ink("updated")];
   const axis: uPlot.Axis = {
     stroke: ink("muted"),
     font: `13px ${FONT}`,
@@ -103,7 +159,7 @@ export function createPlot(
           space: 60,
           grid: { show: false },
           incrs: WHOLE_STEPS,
-          values: (_, ticks) => ticks.map((tick) => (tick ? compact(tick) : "episode")),
+          values: (_, ticks) => ticks.map((tick) => (tick ? compact(tick) : first.unit)),
         },
         { ...axis, size: 42, space: 24, grid: { stroke: ink("grid"), width: 1 } },
       ],
@@ -112,17 +168,19 @@ export function createPlot(
         edge,
         edge,
         ...first.lines.map(({ colour }) => ({
-          stroke: ink(colour),
+          stroke: paintOf(colour),
           width: 1.75,
           spanGaps: true,
-          points: { show: (self: uPlot) => self.data[0].length === 1, fill: ink(colour) },
+          points: { show: (self: uPlot) => self.data[0].length === 1, fill: paintOf(colour) },
         })),
       ],
       bands: [{ series: [2, 1], fill: ink("band") }],
       hooks: {
         draw: [
+          (self) => drawRug(self, drawing.rug ?? [], violet),
+          (self) => drawNow(self, drawing.now, orange, halo),
+          (self) => drawChanges(self, drawing, violet, halo),
           (self) => drawMarks(self, drawing.marks, text, halo),
-          (self) => drawRug(self, drawing.rug, rug),
         ],
         setCursor: [
           ({ cursor: { idx }, data }) => onHover(idx == null ? null : (data[0][idx] ?? null)),
@@ -132,16 +190,21 @@ export function createPlot(
     [],
     parent,
   );
+  plot.over.addEventListener("click", ({ clientX }) =>
+    onPick(plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x")),
+  );
   return {
     draw(next: Drawing) {
       drawing = next;
-      plot.setData(uPlot.join([...next.band, ...next.lines].map(({ x, y }) => [x, y])));
+      plot.setData(
+        uPlot.join([...(next.band ?? [NO_LINE, NO_LINE]), ...next.lines].map(({ x, y }) => [x, y])),
+      );
       plot.setScale("x", { min: next.x[0], max: next.x[1] });
     },
     destroy: () => plot.destroy(),
   };
 }
 
-const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) =>
+const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11].flatMap((power) =>
   [1, 2, 5].map((factor) => factor * 10 ** power),
 );

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { episodeRange, valueRange } from "./ranges";
+import { growingRange, valueRange } from "./ranges";
 
 test("the episode axis grows in round steps up to the budget", () => {
-  expect([3, 26, 420].map((reached) => episodeRange(reached, 450)[1])).toEqual([20, 30, 450]);
+  expect([3, 26, 420].map((reached) => growingRange(reached, 450)[1])).toEqual([20, 30, 450]);
 });
 
 test("one dreadful episode does not flatten the rest, and the optimum stays in view", () => {

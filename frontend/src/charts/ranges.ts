@@ -2,8 +2,8 @@ import { roundUp } from "../format";
 
 export type Range = [number, number];
 
-/** The episode axis grows in round steps, so that early episodes can be seen and it seldom moves. */
-export const episodeRange = (reached: number, budget: number | null): Range => [
+/** The time axis grows in round steps, so that its beginning can be seen and it seldom moves. */
+export const growingRange = (reached: number, budget: number | null): Range => [
   0,
   Math.min(budget ?? Number.POSITIVE_INFINITY, Math.max(20, roundUp(reached))),
 ];
@@ -23,6 +23,8 @@ export function valueRange(values: (number | null)[], marks: number[], isRaw = t
   const reach = (bulkHigh - bulkLow) / 2 || Number.POSITIVE_INFINITY;
   const low = Math.max(Math.min(bulkLow, sorted[0] ?? bulkLow), bulkLow - reach);
   const high = Math.min(Math.max(bulkHigh, sorted.at(-1) ?? bulkHigh), bulkHigh + reach);
+  if (high - low <= 1e-9 * Math.abs(high))
+    return high ? [-2 * roundUp(-high), 2 * roundUp(high)] : [0, 1];
   const step = roundUp(Math.max((high - low) / 4, Math.abs(high) / 100)) || 1;
   const bottom = Math.floor(low / step) * step;
   return [bottom, Math.max(Math.ceil(high / step) * step, bottom + step)];

@@ -1,77 +1,106 @@
-import "katex/dist/katex.min.css";
-import katex from "katex";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { fontsLoaded } from "../state/theme";
-import type { View } from "../state/view";
+import { questionsFor } from "../state/quiz";
+import type { Tools } from "../state/tools";
+import { plans, type View } from "../state/view";
 import { useSize } from "../useSize";
-import { NO_TERMS, type Terms, termsOf } from "./terms";
+import { Pseudocode } from "./Pseudocode";
+import { Tex } from "./Tex";
+import { changeText, termsOf } from "./terms";
 import { moveText, reasonText } from "./words";
 
-const MACROS = {
-  "\\updated": "\\htmlClass{updated}{#1}",
-  "\\source": "\\htmlClass{source}{#1}",
-  // The outer braces keep the space before an operator out of the slot.
-  "\\slot": "{\\htmlData{slot=#1}{0}}",
-};
+const BACKUP_TITLES = { evaluate: "Evaluating", improve: "Improving", maximise: "Backing up" };
 
-/** Typesets once, and then only swaps the numbers in the slots, which is fast enough for 60 Hz. */
-function Tex({ tex, terms, width }: { tex: string; terms?: Terms; width: number }) {
-  const ref = useRef<HTMLDivElement>(null);
-  const shrink = useRef(1);
-  useLayoutEffect(() => {
-    shrink.current = 1;
-    katex.render(tex, ref.current as HTMLElement, {
-      macros: { ...MACROS },
-      output: terms ? "html" : "htmlAndMathml",
-      strict: false,
-      trust: ({ command }) => command === "\\htmlClass" || command === "\\htmlData",
-    });
-  }, [tex, width, fontsLoaded.value]);
-  useLayoutEffect(() => {
-    const line = ref.current as HTMLElement;
-    for (const slot of line.querySelectorAll<HTMLElement>("[data-slot]")) {
-      const text = terms?.[slot.dataset.slot as string] ?? "?";
-      if (slot.textContent !== text) slot.textContent = text;
-    }
-    // It only ever shrinks, so that the line does not breathe as its numbers change.
-    if (width) shrink.current = Math.min(shrink.current, width / line.offsetWidth);
-    line.style.scale = String(shrink.current);
-  });
-  return <div class="tex" ref={ref} />;
+function headingOf(view: View, isFresh: boolean): [string, string | null] {
+  const { scene, network } = view;
+  const { move, update, backup } = view.latest;
+  if (backup) {
+    const title = `${BACKUP_TITLES[backup.kind]} ${scene.states[backup.state]}`;
+    return [title, backup.kind === "improve" ? null : changeText(view)];
+  }
+  if (plans(view)) return ["The backup", null];
+  if (update && network && network.capacity > 1) {
+    return ["From the minibatch", moveText(scene, { ...update, action: update.column })];
+  }
+  // A method that waits for more rewards last updated some other state.
+  const isElsewhere = update && !network && (!isFresh || update.state !== move?.state);
+  const place = isElsewhere ? ` of ${scene.states[update.state]}` : "";
+  const title = place ? (isFresh ? "Update" : "Last update") : "This update";
+  return [title + place, move && moveText(scene, move)];
 }
 
-export function Equation({ view }: { view: View }) {
+function Guess({ view, tools: { quiz } }: { view: View; tools: Tools }) {
+  const questions = questionsFor(view);
+  const asked = quiz.question.value;
+  if (!questions.length) return null;
+  return (
+    <select
+      aria-label="Guess"
+      title="Step hides this until the class has answered"
+      data-on={asked !== null}
+      value={(asked && (questions.includes(asked) ? asked : questions[0])) || ""}
+      onChange={({ currentTarget }) => {
+        quiz.ask(questions.find((each) => each === currentTarget.value) ?? null);
+        currentTarget.blur();
+      }}
+    >
+      <option value="">{asked ? "No guessing" : "Guess"}</option>
+      {questions.map((each) => (
+        <option key={each} value={each}>
+          Guess {each}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Equation({ view, tools }: { view: View; tools: Tools }) {
   const [ref, { width }] = useSize();
-  const { scene, step, latest } = view;
-  const { move, update } = latest;
-  const terms = update ? termsOf(update, scene.gamma) : NO_TERMS;
-  const isFresh = Boolean(update) && (update?.step === step || Boolean(view.network));
-  const place = update && scene.states[update.state];
-  const sample = update &&
-    view.network &&
-    view.network.capacity > 1 && { ...update, action: update.column };
-  // A method that learns at the end of the episode last updated some other state.
-  const elsewhere =
-    update && !view.network && (!isFresh || update.state !== move?.state) ? ` of ${place}` : "";
-  const title = sample
-    ? "One move of the minibatch"
-    : `${isFresh || !update ? "This" : "Last"} update${elsewhere}`;
-  const shown = sample || move;
+  const { scene, step } = view;
+  const { update, backup } = view.latest;
+  const { method } = scene;
+  const terms = termsOf(view);
+  const isFresh = Boolean(backup || (update && (update.step === step || view.network)));
+  const [title, route] = headingOf(view, isFresh);
+  const [rule = method.equation, worked = method.worked] =
+    (backup?.kind === "improve" && method.improving) || [];
+  const place = scene.states[(backup ?? update)?.state ?? 0];
+  const { showsCode } = tools;
   return (
     <section class="card equation" aria-label="The latest update">
       <div class="heading">
         <h2>{title}</h2>
-        {shown && <b data-move>{moveText(scene, shown)}</b>}
+        {route && <b data-move>{route}</b>}
+        <div class="tools">
+          <Guess view={view} tools={tools} />
+          <button
+            type="button"
+            aria-pressed={showsCode.value}
+            title="Show the pseudocode"
+            onClick={() => {
+              showsCode.value = !showsCode.value;
+            }}
+          >
+            Code
+          </button>
+        </div>
       </div>
-      <div class="lines" ref={ref} data-stale={!isFresh}>
-        <Tex tex={scene.method.equation} width={width} />
-        <Tex tex={scene.method.worked} terms={terms} width={width} />
+      <div class="working">
+        {showsCode.value && <Pseudocode view={view} />}
+        <div class="sum" ref={ref}>
+          <div class="lines" data-stale={!isFresh}>
+            <Tex tex={rule} terms={terms} width={width} isSpoken />
+            <Tex tex={worked} terms={terms} width={width} />
+          </div>
+          <p class="reason" data-asks={Boolean(view.veil)}>
+            {reasonText(view)}
+          </p>
+        </div>
       </div>
-      <p class="reason">{reasonText(view)}</p>
       <p class="unseen" aria-live={view.status === "paused" ? "polite" : "off"}>
+        {backup && `${place}: ${terms.new}, from ${terms.backup}.`}
         {isFresh &&
-          `${place} went from ${terms.old} to ${terms.new}: target ${terms.target}, ` +
-            `${scene.method.error_name} ${terms.delta}, step size ${terms.alpha}.`}
+          update &&
+          `${place} went from ${terms.old} to ${terms.new}: target ${view.veil ? "hidden" : terms.target}, ` +
+            `${method.error_name} ${terms.delta}, step size ${terms.alpha}.`}
       </p>
     </section>
   );

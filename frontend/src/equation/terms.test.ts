@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Update } from "../api/generated";
-import { termsOf } from "./terms";
+import type { Backup, Update } from "../api/generated";
+import { backupTerms, updateTerms } from "./terms";
 
 function terms(old: number, alpha: number, reward: number, gamma: number, next: number) {
   const target = reward + gamma * next;
@@ -9,10 +9,12 @@ function terms(old: number, alpha: number, reward: number, gamma: number, next: 
     alpha,
     reward,
     target,
+    discount: gamma,
+    trace: 1,
     next_value: next,
     new: old + alpha * (target - old),
   };
-  return termsOf(update as Update, gamma);
+  return updateTerms(update as Update);
 }
 
 test("a sum that holds as written keeps its arrow and its equals sign", () => {
@@ -46,11 +48,29 @@ test("a whole return is its own target", () => {
     old: 0.5,
     alpha: 0.1,
     target: 1,
+    discount: 1,
+    trace: 1,
     next_value: null,
     new: 0.55,
   } as Update;
-  expect(termsOf(update, 1)).toMatchObject({
+  expect(updateTerms(update)).toMatchObject({
     target: "1.000",
     new_sign: "←",
   });
+});
+
+test("a trace scales the step, and the sum still holds", () => {
+  const update = { old: 0, alpha: 0.5, reward: 1, discount: 1, next_value: 0, target: 1 };
+  expect(updateTerms({ ...update, trace: 1.5, new: 0.75 } as Update).new_sign).toBe("←");
+});
+
+test("a backup lists the actions that exist, and weighs those that the policy takes", () => {
+  const backup = { old: 0, worths: [-1, null, 3], chances: [0.25, 0, 0.75] } as Backup;
+  const terms = (kind: Backup["kind"], value: number) =>
+    backupTerms({ ...backup, kind, new: value }, ["a", "b", "c"]);
+  expect(terms("evaluate", 2)).toMatchObject({
+    backup: "0.25·(−1.000) + 0.75·3.000",
+    new_sign: "←",
+  });
+  expect(terms("maximise", 3).backup).toBe("max(−1.000,\u20093.000)");
 });

@@ -1,45 +1,34 @@
-import { Charts } from "../charts/Charts";
-import { Equation } from "../equation/Equation";
 import { Header } from "../Header";
-import { SimulatedCard } from "../network/SimulatedCard";
-import type { Session } from "../state/session";
-import { WorldCard } from "../world/WorldCard";
+import type { Tools } from "../state/tools";
+import { Branches } from "./Branches";
+import { Files } from "./Files";
 import { Notice, RunStatus } from "./Notice";
+import { Panels } from "./Panels";
 import { Save } from "./Save";
 import { SettingsBar } from "./SettingsBar";
+import { useShortcuts } from "./shortcuts";
 import { Transport } from "./Transport";
 
-function Panels({ session }: { session: Session }) {
-  const { follower } = session;
-  const [view, run] = [follower.view.value, follower.run.value];
-  if (!view || !run) return <main class="panels" />;
-  const { picture } = view.scene;
+export function Lab({ tools }: { tools: Tools }) {
+  const { session } = tools;
+  const { branch } = session;
+  useShortcuts(tools);
   return (
-    <main class="panels">
-      {picture.kind === "simulated" ? (
-        <SimulatedCard key={JSON.stringify(picture)} view={view} picture={picture} run={run.id} />
-      ) : (
-        <WorldCard
-          view={view}
-          run={run.id}
-          showTdErrors={(shown) => follower.showTdErrors(shown)}
-        />
-      )}
-      <Equation view={view} />
-      <Charts view={view} run={run} />
-    </main>
+    <div class="lab">
+      <Header page="Lab">
+        <Branches session={session} />
+        {branch && (
+          <>
+            <RunStatus branch={branch} />
+            <Files tools={tools} branch={branch} />
+            <Save session={session} run={branch.run.value} />
+          </>
+        )}
+      </Header>
+      {branch ? <SettingsBar tools={tools} branch={branch} /> : <div class="settings" />}
+      <Panels tools={tools} />
+      <Transport tools={tools} />
+      <Notice session={session} />
+    </div>
   );
 }
-
-export const Lab = ({ session }: { session: Session }) => (
-  <div class="lab">
-    <Header page="Lab">
-      <RunStatus session={session} />
-      <Save session={session} />
-    </Header>
-    <SettingsBar session={session} />
-    <Panels session={session} />
-    <Transport session={session} />
-    <Notice session={session} />
-  </div>
-);

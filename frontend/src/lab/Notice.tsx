@@ -1,21 +1,23 @@
-import { useComputed } from "@preact/signals";
+import type { Branch } from "../state/branch";
 import type { Session } from "../state/session";
+import { isPast } from "../state/view";
 
-export function RunStatus({ session: { follower } }: { session: Session }) {
-  const status = useComputed(() => {
-    const connection = follower.connection.value;
-    if (connection === "lost") return "offline";
-    const status = follower.view.value?.status ?? follower.run.value?.status;
-    if (!status || connection === "waiting") return follower.run.value ? "starting" : "";
-    return status === "running" ? "live" : status;
-  }).value;
-  const hasNetwork = useComputed(() => Boolean(follower.view.value?.network)).value;
+function statusOf({ connection, view, run }: Branch): string {
+  if (connection.value === "lost") return "offline";
+  if (connection.value === "waiting") return "starting";
+  const status = view.value?.status ?? run.value.status;
+  if (view.value && isPast(view.value)) return status === "running" ? "replaying" : "rewound";
+  return status === "running" ? "live" : status;
+}
+
+export function RunStatus({ branch }: { branch: Branch }) {
+  const status = statusOf(branch);
   return (
     <>
-      {hasNetwork && (
+      {branch.view.value?.network && (
         <span class="device muted">
           <span class="roomy">on </span>
-          {follower.run.value?.device}
+          {branch.run.value.device}
         </span>
       )}
       <span class="status" data-status={status} role="status">
@@ -25,14 +27,22 @@ export function RunStatus({ session: { follower } }: { session: Session }) {
   );
 }
 
+/** A panel would cover the notice, so it shows the message itself. */
+export const Refusal = ({ session }: { session: Session }) =>
+  session.trouble.value ? (
+    <p class="refusal" role="alert">
+      {session.trouble.value}
+    </p>
+  ) : null;
+
 const LOST =
   "No connection to the server. Trying again. If tdlab is running, something is blocking WebSockets.";
 
 /** Says in plain words why nothing is happening. */
 export function Notice({ session }: { session: Session }) {
-  const { connection, run, view } = session.follower;
-  const trouble = session.trouble.value;
-  if (connection.value === "lost") {
+  const { branch } = session;
+  const [connection, trouble] = [branch?.connection.value, session.trouble.value];
+  if (connection === "lost") {
     return (
       <p class="notice trouble" role="alert">
         {LOST}
@@ -46,7 +56,7 @@ export function Notice({ session }: { session: Session }) {
     return (
       <p class="notice trouble" role="alert">
         {trouble}
-        {view.value ? (
+        {branch?.view.value ? (
           <button type="button" onClick={dismiss}>
             OK
           </button>
@@ -63,9 +73,9 @@ export function Notice({ session }: { session: Session }) {
       </p>
     );
   }
-  const message = connection.value !== "live" && run.value?.message;
+  const message = connection !== "live" && branch?.run.value.message;
   return message ? (
-    <p class={`notice ${connection.value}`} role="status">
+    <p class={`notice ${connection}`} role="status">
       {message}
     </p>
   ) : null;

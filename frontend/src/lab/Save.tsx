@@ -1,14 +1,11 @@
-import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { apiUrl } from "../api/client";
+import type { Catalog, RunInfo } from "../api/generated";
 import { runTitle } from "../runs/title";
 import type { Session } from "../state/session";
 
-export function Save({ session }: { session: Session }) {
+export function Save({ session, run }: { session: Session; run: RunInfo }) {
   const popover = useRef<HTMLFormElement>(null);
-  const [run, catalog] = [session.follower.run.value, session.catalog.value];
-  const hasNetwork = useComputed(() => Boolean(session.follower.view.value?.network)).value;
-  if (!run || !catalog) return null;
+  const title = runTitle(session.catalog.value as Catalog, run);
   const submit = (event: Event) => {
     event.preventDefault();
     const form = popover.current as HTMLFormElement;
@@ -17,21 +14,13 @@ export function Save({ session }: { session: Session }) {
   };
   return (
     <>
-      <a class="button roomy" href={apiUrl(`runs/${run.id}/episodes.csv`).href} download>
-        CSV
-      </a>
-      {hasNetwork && (
-        <a class="button roomy" href={apiUrl(`runs/${run.id}/weights.safetensors`).href} download>
-          Weights
-        </a>
-      )}
       <button type="button" popovertarget="save">
         {run.kept ? "Rename" : "Save"}
       </button>
       <form id="save" key={run.id} popover="auto" ref={popover} onSubmit={submit}>
         <label>
           Name
-          <input name="name" required maxLength={200} defaultValue={runTitle(catalog, run)} />
+          <input name="name" required maxLength={200} defaultValue={title} />
         </label>
         <p class="muted">A named run is stored, and listed under Runs.</p>
         <button type="submit" class="primary">

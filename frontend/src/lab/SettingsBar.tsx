@@ -1,7 +1,10 @@
-import type { AlgorithmInfo, Setting, WorldInfo } from "../api/generated";
+import { useRef } from "preact/hooks";
+import type { AlgorithmInfo, Catalog, Setting, WorldInfo } from "../api/generated";
 import { OWN_WORLD } from "../runs/title";
+import type { Branch } from "../state/branch";
 import {
   type Request,
+  settingPatch,
   settingsOf,
   settingValue,
   withAlgorithm,
@@ -10,8 +13,9 @@ import {
   worldId,
   worldOf,
 } from "../state/request";
-import type { Session } from "../state/session";
+import type { Tools } from "../state/tools";
 import { Field, Slider, Switch } from "./fields";
+import { Refusal } from "./Notice";
 
 interface PickerProps {
   label: string;
@@ -46,33 +50,63 @@ const Picker = ({ label, entries, value, onChange }: PickerProps) => (
   </select>
 );
 
-export function SettingsBar({ session }: { session: Session }) {
-  const [catalog, request] = [session.catalog.value, session.request.value];
-  const spec = session.follower.run.value?.spec as Request | undefined;
-  if (!catalog || !request || !spec) return <div class="settings" />;
-  const settings = settingsOf(catalog, request);
-  const world = worldOf(catalog, request);
+/** Each algorithm, followed by the methods that its settings turn it into. */
+const methodsOf = (algorithms: AlgorithmInfo[]) =>
+  algorithms.flatMap((each) => [
+    { ...each, algorithm: each.id, variant: {} },
+    ...Object.entries(each.variants).map(([title, variant]) => ({
+      ...each,
+      id: title,
+      title,
+      algorithm: each.id,
+      variant,
+    })),
+  ]);
+
+export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch }) {
+  const { session } = tools;
+  const catalog = session.catalog.value as Catalog;
+  const spec = branch.settings.value;
+  // While a new run loads, the bar keeps its shape.
+  const inView = useRef<string[]>([]);
+  const method = branch.scene.value?.method;
+  inView.current = method?.in_view ?? inView.current;
+  const settings = settingsOf(catalog, spec);
+  const world = worldOf(catalog, spec);
+  const methods = methodsOf(
+    catalog.algorithms.filter(({ id }) => world?.algorithms.includes(id) ?? true),
+  );
   const bind = (setting: Setting) => ({
     setting,
     value: settingValue(catalog, spec, setting.name),
-    onChange: (value: unknown) => session.start(withSetting(catalog, request, setting.name, value)),
+    onChange(value: unknown) {
+      const changed = (request: Request) => withSetting(catalog, request, setting.name, value);
+      if (!setting.live) return session.start(changed(branch.request));
+      return session.change(settingPatch(catalog, spec, setting.name, value), changed);
+    },
   });
   return (
     <section class="settings" aria-label="Settings">
       <Picker
         label="World"
         entries={catalog.worlds}
-        value={worldId(request)}
-        onChange={(id) => session.start(withWorld(catalog, request, id))}
+        value={worldId(spec)}
+        onChange={(id) => {
+          tools.editor.forget();
+          session.start(withWorld(catalog, branch.request, id));
+        }}
       />
       <Picker
         label="Method"
-        entries={catalog.algorithms.filter(({ id }) => world?.algorithms.includes(id) ?? true)}
-        value={request.agent.algorithm}
-        onChange={(id) => session.start(withAlgorithm(catalog, request, id))}
+        entries={methods}
+        value={methods.find(({ title }) => title === method?.title)?.id ?? spec.agent.algorithm}
+        onChange={(chosen) => {
+          const { algorithm = "", variant } = methods.find(({ id }) => id === chosen) ?? {};
+          session.start(withAlgorithm(catalog, branch.request, algorithm, variant));
+        }}
       />
-      {settings
-        .filter(({ in_view }) => in_view)
+      {inView.current
+        .flatMap((name) => settings.filter((setting) => setting.name === name))
         .map((setting) => {
           const Control = setting.slider ? Slider : Switch;
           return <Control key={setting.name} {...bind(setting)} />;
@@ -81,17 +115,13 @@ export function SettingsBar({ session }: { session: Session }) {
         More<span class="roomy"> settings</span>
       </button>
       <div id="more-settings" popover="auto">
-        {session.trouble.value && (
-          <p class="refusal" role="alert">
-            {session.trouble.value}
-          </p>
-        )}
+        <Refusal session={session} />
         {settings.map((setting) => (
           <Field key={setting.name} {...bind(setting)} />
         ))}
         <p class="muted">
-          A change restarts the run; an empty field takes its default. Schedules look like{" "}
-          <code>1/n</code>, <code>1/n^0.7</code>, <code>10/(9+n)</code> or{" "}
+          A change holds from the step on show; an empty field takes its default. Schedules look
+          like <code>1/n</code>, <code>1/n^0.7</code>, <code>10/(9+n)</code> or{" "}
           <code>1 to 0.1 over 5000 steps</code>.
         </p>
       </div>

@@ -1,11 +1,17 @@
-import { useEffect } from "preact/hooks";
-import { compact, whole } from "../format";
-import { Icon } from "../Icon";
+import { capitalised, compact, whole } from "../format";
+import { Icon, type IconName } from "../Icon";
+import type { Branch } from "../state/branch";
 import { endsFrozen, type Request } from "../state/request";
 import type { Session } from "../state/session";
-import { isOver, isPlaying } from "../state/view";
+import type { Tools } from "../state/tools";
+import { episodeOf, isOver, isPlaying, plans, type View } from "../state/view";
+import { DIRECTIONS } from "../world/board";
+import { togglePlay } from "./shortcuts";
+import { Timeline } from "./Timeline";
 
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6, null];
+// As on a keyboard.
+const PAD_ORDER = ["left", "up", "down", "right"];
 
 function Speed({ session }: { session: Session }) {
   const speed = session.speed.value;
@@ -27,137 +33,196 @@ function Speed({ session }: { session: Session }) {
   );
 }
 
-function Position({ session: { follower } }: { session: Session }) {
-  const [view, spec] = [follower.view.value, follower.run.value?.spec];
-  if (!view || !spec) return <div class="position" />;
-  const { episode, move } = view.latest;
-  // The move on show belongs to the episode that it ended.
-  const current = move?.terminated || move?.truncated ? episode : episode + 1;
-  const done = spec.episodes ? episode / Number(spec.episodes) : view.step / Number(spec.steps);
-  return (
-    <div class="position">
-      <progress value={done} aria-label="Share of the run that is done" />
-      <span>
-        episode <b data-episode>{whole(current)}</b> · step <b data-step>{whole(view.step)}</b>
-      </span>
-    </div>
-  );
-}
-
-function togglePlay(session: Session) {
-  const status = session.follower.view.value?.status;
-  if (status === "paused") session.play();
-  else if (isPlaying(status)) session.pause();
-}
-
-function useShortcuts(session: Session) {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const status = session.follower.view.value?.status;
-      if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-      const target = event.target as Element;
-      if (isOver(status) || target.matches("input, select")) return;
-      if (event.key === " " && !target.matches("button, a")) togglePlay(session);
-      else if (event.key === "ArrowRight") session.step(event.shiftKey ? "episode" : "step");
-      else return;
-      event.preventDefault();
-    };
-    // A control that the mouse has used must not keep the keys: Space would press it again.
-    const onClick = ({ pointerType, target }: PointerEvent) => {
-      const used = (target as Element).closest<HTMLElement>(
-        "button, .board, [type=range], [type=checkbox]",
-      );
-      if (pointerType === "mouse") used?.blur();
-    };
-    const listening = new AbortController();
-    addEventListener("keydown", onKey, listening);
-    addEventListener("click", onClick as EventListener, listening);
-    return () => listening.abort();
-  }, [session]);
-}
-
 interface ButtonProps {
-  icon: Parameters<typeof Icon>[0]["name"];
+  icon?: IconName;
   label: string;
   hint: string;
   primary?: boolean;
-  disabled: boolean;
+  /** Its label changes, but its width must not. */
+  steady?: boolean;
+  disabled?: boolean;
   onClick(): void;
 }
 
-const Button = ({ icon, label, hint, primary, ...rest }: ButtonProps) => (
-  <button type="button" class={primary ? "primary" : ""} title={hint} {...rest}>
-    <Icon name={icon} />
+const Button = ({ icon, label, hint, primary, steady, ...rest }: ButtonProps) => (
+  <button
+    type="button"
+    class={`${primary ? "primary" : ""} ${steady ? "steady" : ""}`}
+    title={hint}
+    {...rest}
+  >
+    {icon && <Icon name={icon} />}
     {label}
   </button>
 );
 
-export function Transport({ session }: { session: Session }) {
-  useShortcuts(session);
-  const { follower } = session;
-  // A command that cannot be sent would be lost without a word.
-  const request = follower.connection.value === "lost" ? null : session.request.value;
-  const status = follower.view.value?.status;
-  const over = !request || isOver(status);
-  const playing = isPlaying(status);
-  const frozen = follower.run.value && endsFrozen(follower.run.value.spec as Request);
+interface Props {
+  tools: Tools;
+  branch: Branch;
+  view: View;
+}
+
+/** The agent's actions, for a person to take. */
+function Pad({ tools: { session }, view }: Props) {
+  const { choices } = view.scene;
+  const rank = (choice: string) => (PAD_ORDER.indexOf(choice) + 5) % 5;
+  const row = view.values.q?.[view.latest.state];
+  return (
+    <fieldset class="pad" aria-label="Moves" disabled={isOver(view.status)}>
+      {choices
+        .toSorted((one, other) => rank(one) - rank(other))
+        .map((choice) => (
+          <button
+            key={choice}
+            type="button"
+            class="primary"
+            aria-label={choice}
+            disabled={row?.[choices.indexOf(choice)] === null && row.some((q) => q !== null)}
+            onClick={() => session.act(choice)}
+          >
+            {DIRECTIONS.includes(choice) ? (
+              <Icon name="arrow" turns={DIRECTIONS.indexOf(choice)} />
+            ) : choices.length > 6 ? (
+              choice.replace(/^\D+ (?=\d+$)/, "")
+            ) : (
+              choice
+            )}
+          </button>
+        ))}
+    </fieldset>
+  );
+}
+
+function Playing({ tools: { session, quiz }, branch, view }: Props) {
+  const { status, scene, latest } = view;
+  const spec = branch.run.value.spec as Request;
+  const [over, playing, frozen] = [isOver(status), isPlaying(status), endsFrozen(spec)];
+  // A planner that has settled has nothing more to do, however long it is given.
+  const isSpent = !plans(view) || latest.episode === spec.episodes || view.step === spec.steps;
+  return (
+    <>
+      {status === "finished" && isSpent ? (
+        <Button
+          primary
+          steady
+          icon="play"
+          label={frozen ? "Longer" : "Go on"}
+          hint={frozen ? "Start again, for twice as long" : "Make the run twice as long"}
+          onClick={session.lengthen}
+        />
+      ) : (
+        <Button
+          primary={!view.veil}
+          steady
+          icon={playing ? "pause" : "play"}
+          label={playing ? "Pause" : "Play"}
+          hint="Space"
+          disabled={over}
+          onClick={() => togglePlay(session)}
+        />
+      )}
+      <Button
+        primary={Boolean(view.veil)}
+        icon={view.veil ? "eye" : "step"}
+        label={view.veil ? "Reveal" : "Step"}
+        hint={view.veil ? "Show the answer (→)" : "Take one step (→)"}
+        disabled={over}
+        onClick={() => quiz.step()}
+      />
+      <Button
+        icon="episode"
+        label={capitalised(scene.unit)}
+        hint={`Finish the ${scene.unit} (Shift + →)`}
+        disabled={over}
+        onClick={() => session.step("episode")}
+      />
+    </>
+  );
+}
+
+function Buttons(props: Props) {
+  const { tools, branch, view } = props;
+  const { session } = tools;
+  const { spec, controls } = branch.run.value;
+  const drives = tools.mode.value === "drive" && !plans(view);
   const restart = (seedsOn: number) => {
-    const spec = follower.run.value?.spec as Request;
     const seed = Number(spec.seed) + seedsOn * Number(spec.seeds);
-    session.start({ ...(request as Request), seed: seed || null });
+    session.start({ ...branch.request, seed: seed || null });
   };
   return (
-    <footer class="transport">
-      <div class="buttons">
-        <Button
-          icon="restart"
-          label="Restart"
-          hint="Watch the same run from its beginning"
-          disabled={!request}
-          onClick={() => restart(0)}
-        />
-        {status === "finished" ? (
+    // A command that cannot be sent would be lost without a word.
+    <fieldset class="buttons" aria-label="Transport" disabled={branch.connection.value === "lost"}>
+      <Button
+        icon="restart"
+        label="Restart"
+        hint="Start again, with the present settings"
+        onClick={() => restart(0)}
+      />
+      <Button
+        icon="back"
+        label="Back"
+        hint="Go back a step (←), or an episode (Shift + ←)"
+        disabled={!view.step || !controls.includes("seek")}
+        onClick={session.back}
+      />
+      {drives ? <Pad {...props} /> : <Playing {...props} />}
+      {plans(view) &&
+        view.scene.choices.map((choice) => (
           <Button
-            primary
-            icon="play"
-            label={frozen ? "Longer" : "Go on"}
-            hint={frozen ? "Start again, for twice as long" : "Make the run twice as long"}
-            disabled={!request}
-            onClick={session.lengthen}
+            key={choice}
+            label={capitalised(choice)}
+            hint={`Make one sweep to ${choice} the policy`}
+            onClick={() => session.act(choice)}
           />
-        ) : (
-          <Button
-            primary
-            icon={playing ? "pause" : "play"}
-            label={playing ? "Pause" : "Play"}
-            hint="Space"
-            disabled={over}
-            onClick={() => togglePlay(session)}
-          />
-        )}
-        <Button
-          icon="step"
-          label="Step"
-          hint="Take one step (→)"
-          disabled={over}
-          onClick={() => session.step("step")}
-        />
-        <Button
-          icon="episode"
-          label="Episode"
-          hint="Finish the episode (Shift + →)"
-          disabled={over}
-          onClick={() => session.step("episode")}
-        />
+        ))}
+      {!plans(view) && !drives && (
         <Button
           icon="dice"
           label="New seed"
           hint="Start again with other luck"
-          disabled={!request}
           onClick={() => restart(1)}
         />
-      </div>
-      <Position session={session} />
+      )}
+      <Button
+        icon="fork"
+        label="Fork"
+        hint="Make a copy of this moment, to change and compare"
+        disabled={!controls.includes("fork")}
+        onClick={session.fork}
+      />
+    </fieldset>
+  );
+}
+
+export function Transport({ tools }: { tools: Tools }) {
+  const { session } = tools;
+  const [branch, view] = [session.branch, tools.quiz.view.value];
+  if (!branch || !view) {
+    return (
+      <footer class="transport">
+        <div class="buttons">
+          {branch && (
+            <Button
+              icon="restart"
+              label="Restart"
+              hint="Start again"
+              onClick={() => session.start(branch.request)}
+            />
+          )}
+        </div>
+        <p class="position" />
+        <Speed session={session} />
+      </footer>
+    );
+  }
+  return (
+    <footer class="transport">
+      {branch.run.value.controls.includes("seek") && <Timeline session={session} view={view} />}
+      <Buttons tools={tools} branch={branch} view={view} />
+      <p class="position">
+        {view.scene.unit} <b data-episode>{whole(episodeOf(view))}</b> · step{" "}
+        <b data-step>{whole(view.step)}</b>
+      </p>
       <Speed session={session} />
     </footer>
   );

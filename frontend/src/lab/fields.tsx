@@ -1,4 +1,4 @@
-/** Inputs for a declared setting. A change is reported once it is complete, as it restarts the run. */
+/** Inputs for a declared setting. A change is reported once it is complete, as the run records it. */
 
 import { useState } from "preact/hooks";
 import type { Setting } from "../api/generated";
@@ -7,22 +7,27 @@ import { parseValue, valueText } from "../state/request";
 interface Props {
   setting: Setting;
   value: unknown;
-  onChange(value: unknown): void;
+  /** Resolves to whether the change was taken. */
+  onChange(value: unknown): Promise<boolean>;
 }
 
 const labelOf = ({ label, symbol }: Setting) => `${label} ${symbol}`.trim();
 
 export function Slider({ setting, value, onChange }: Props) {
   const [dragged, setDragged] = useState<{ from: unknown; to: number } | null>(null);
+  if (dragged && dragged.from !== value) setDragged(null);
   const shown = dragged && dragged.from === value ? dragged.to : value;
   const [min, max, step] = setting.slider ?? [];
   const isNumber = typeof shown === "number";
   const text = valueText(shown);
   return (
     <label class="slider" title={setting.help}>
-      <span>{labelOf(setting)}</span>
+      <span>
+        <span class={setting.symbol && "words"}>{setting.label}</span> {setting.symbol}
+      </span>
       <input
         type="range"
+        aria-label={labelOf(setting)}
         class={isNumber ? "" : "scheduled"}
         {...{ min, max, step }}
         value={isNumber ? shown : min}
@@ -31,8 +36,7 @@ export function Slider({ setting, value, onChange }: Props) {
           setDragged({ from: value, to: currentTarget.valueAsNumber })
         }
         onChange={async ({ currentTarget }) => {
-          await onChange(currentTarget.valueAsNumber);
-          setDragged(null);
+          if (!(await onChange(currentTarget.valueAsNumber))) setDragged(null);
         }}
       />
       <b title={text}>{text.replace(/ over .*/, "")}</b>
@@ -64,15 +68,16 @@ function Input({ setting, value, onChange }: Props) {
     );
   }
   if (setting.kind === "choice") {
-    const isOther = !setting.choices.includes(text);
+    const isOther = value != null && !setting.choices.includes(text);
     return (
       <select
         id={setting.name}
-        value={isOther ? "" : text}
-        onChange={({ currentTarget }) => onChange(currentTarget.value)}
+        value={isOther ? "own" : text}
+        onChange={({ currentTarget }) => onChange(currentTarget.value || null)}
       >
+        {setting.optional && <option value="">none</option>}
         {isOther && (
-          <option value="" disabled>
+          <option value="own" disabled>
             your own
           </option>
         )}
@@ -86,7 +91,7 @@ function Input({ setting, value, onChange }: Props) {
 }
 
 /** Keeps what is being typed, and what was refused, until the setting itself changes. */
-function TextInput(props: { id: string; text: string; onChange(text: string): void }) {
+export function TextInput(props: { id: string; text: string; onChange(text: string): void }) {
   const [typed, setTyped] = useState<{ from: string; to: string } | null>(null);
   if (typed && typed.from !== props.text) setTyped(null);
   return (
@@ -106,6 +111,9 @@ export const Field = (props: Props) => (
   <div class="field">
     <label for={props.setting.name}>{labelOf(props.setting)}</label>
     <Input {...props} />
-    <small>{props.setting.help}</small>
+    <small>
+      {props.setting.help}
+      {!props.setting.live && <i> Starts a new run.</i>}
+    </small>
   </div>
 );

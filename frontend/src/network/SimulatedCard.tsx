@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Network, Shot, SimulatedPicture } from "../api/generated";
+import type { Network, Shot, SimulatedPicture, ValueMap } from "../api/generated";
+import { useLatest } from "../api/useLatest";
 import { short } from "../format";
 import { isRacing, type View } from "../state/view";
 import { Bars } from "../world/Bars";
@@ -10,17 +11,17 @@ import { DRAWINGS } from "./drawings";
 import { MAP_LAYERS, type MapLayer, Maps } from "./Maps";
 import { actionColour, boundsOf, valueColour } from "./palette";
 import { useFilm } from "./useFilm";
-import { useMap } from "./useMap";
 
 interface Props {
   view: View;
   picture: SimulatedPicture;
-  run: string;
+  title: ComponentChildren;
 }
 
 type Sight = Pick<Shot, "observation" | "q" | "target_q" | "image" | "frames">;
 
 const MOST_GHOSTS = 32;
+const MAP_GAP_MILLISECONDS = 200;
 
 function Environment({
   picture,
@@ -87,7 +88,6 @@ interface SurfacesProps extends Props {
 function Surfaces({
   view,
   picture: { dimensions, drawing },
-  run,
   sight,
   layer,
   children,
@@ -95,7 +95,8 @@ function Surfaces({
   // In the worlds that the page draws, the last two dimensions say the most.
   const last = drawing === "image" ? Math.min(1, dimensions.length - 1) : dimensions.length - 1;
   const [axes, setAxes] = useState<[number, number]>([Math.max(0, last - 1), last]);
-  const map = useMap(run, view.step, ...axes);
+  const path = `runs/${view.run}/map?x=${axes[0]}&y=${axes[1]}`;
+  const map = useLatest<ValueMap>(path, view.step, MAP_GAP_MILLISECONDS)?.reply;
   const bounds = boundsOf([...(map?.online.v ?? []), ...(map?.target?.v ?? [])]);
   const stops = [0, 1, 2, 3, 4].map((stop) => valueColour(stop, [0, 4]));
   const picker = (side: 0 | 1, label: string) => (
@@ -141,9 +142,9 @@ function Surfaces({
 
 /** A world with no table of states: the environment itself, and what the network makes of it. */
 export function SimulatedCard(props: Props) {
-  const { view, picture, run } = props;
+  const { view, picture, title } = props;
   const [layer, setLayer] = useState<MapLayer>("Value");
-  const film = useFilm(view, run, picture.pace);
+  const film = useFilm(view, picture.pace);
   const { network } = view;
   if (!network) return null;
   const sight = film?.shot ?? {
@@ -155,6 +156,7 @@ export function SimulatedCard(props: Props) {
   return (
     <section class="card world simulated" data-frames={picture.has_frames} aria-label="World">
       <div class="heading">
+        {title}
         <h2>{film ? playing : "The training episode"}</h2>
         {film && (
           <span class="muted">

@@ -17,8 +17,9 @@ const LONGEST_WHILE_TRAINING_SECONDS = 5;
  * Plays greedy episodes of the latest network, one after another, at `pace` steps a second.
  * It is null while the run's own moves are slow enough to watch.
  */
-export function useFilm(view: View, run: string, pace: number): Playing | null {
+export function useFilm(view: View, pace: number): Playing | null {
   const [playing, setPlaying] = useState<Playing | null>(null);
+  const { run } = view;
   const training = isRacing(view);
   const isWanted = Boolean(view.network) && (training || isOver(view.status));
   useEffect(() => {

@@ -1,7 +1,7 @@
 import type { Catalog, RunInfo } from "../api/generated";
 import { algorithmOf, type Request, worldId, worldOf } from "../state/request";
 
-export const OWN_WORLD = "Your grid";
+export const OWN_WORLD = "Your world";
 
 /** What a run does, for when it has no name. */
 export function describeRun(catalog: Catalog, run: RunInfo): string {

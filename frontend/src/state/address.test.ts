@@ -7,8 +7,8 @@ const named = (...names: string[]) => names.map((name) => ({ name }));
 const catalog = {
   worlds: [{ id: "maze", settings: named("slip"), algorithms: ["control"] }],
   algorithms: [
-    { id: "control", settings: named("alpha", "epsilon") },
-    { id: "prediction", settings: named("alpha", "policy") },
+    { id: "control", settings: named("alpha", "epsilon"), variants: {} },
+    { id: "prediction", settings: named("alpha", "policy"), variants: {} },
   ],
   settings: named("episodes", "steps", "seed"),
 } as Catalog;

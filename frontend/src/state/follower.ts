@@ -1,78 +1,122 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, type Signal, signal } from "@preact/signals";
 import { call, sleep } from "../api/client";
 import { type Api, PROTOCOL, type RunInfo } from "../api/generated";
 import { type Part, type Source, socketSource } from "../api/socket";
+import type { Request } from "./request";
 import { advance, VIEW_PARTS, type View } from "./view";
 
-const USUAL_PARTS: Part[] = [...VIEW_PARTS, "network"];
+const USUAL_PARTS: Part[] = [...VIEW_PARTS, "network", "halves"];
 
 export type Connection = "waiting" | "live" | "lost" | "ended";
 
-/** Keeps the latest view of one run at a time. The old view stays until the new one comes. */
-export class Follower {
-  readonly run = signal<RunInfo | null>(null);
+/** Keeps the latest view of one run. */
+export abstract class Follower {
+  readonly run: Signal<RunInfo>;
+  /** Until its own first view comes, this is that of the run which it took over from. */
   readonly view = signal<View | null>(null);
   readonly connection = signal<Connection>("waiting");
+  readonly scene = computed(() => {
+    const view = this.view.value;
+    return view?.run === this.run.value.id ? view.scene : null;
+  });
+  /** Those in force at the moment on show. */
+  readonly settings = computed(
+    () => (this.scene.value?.settings ?? this.run.value.spec) as Request,
+  );
   /** As last heard, which may be before there is a view. */
-  status: RunInfo["status"] | null = null;
+  status: RunInfo["status"];
   private source: Source | null = null;
+  private isShown = false;
   private parts = USUAL_PARTS;
   private undrawn: View | null = null;
   private drawing = 0;
 
-  constructor(
-    private readonly onGone: () => void,
-    private readonly onTrouble: (message: string) => void,
-  ) {}
+  constructor(run: RunInfo) {
+    this.run = signal(run);
+    this.status = run.status;
+  }
 
-  follow(run: RunInfo) {
+  protected abstract onGone(): void;
+  protected abstract onTrouble(message: string): void;
+
+  show() {
+    if (this.isShown) return;
+    this.isShown = true;
+    this.connection.value = "waiting";
+    this.connect();
+  }
+
+  hide() {
+    this.isShown = false;
     this.source?.close();
+    this.source = null;
+  }
+
+  /** A stream closes when its run ends, but a rewind or a change brings the run back. */
+  update(run: RunInfo) {
+    const isOther = run.id !== this.run.value.id;
     this.status = run.status;
     this.run.value = run;
-    this.connection.value = "waiting";
-    this.source = socketSource(run.id, this.parts, {
-      hear: (message) => this.hear(message),
-      lost: () => {
-        this.connection.value = "lost";
-      },
-    });
-    this.askWhyItWaits(this.source, run.id);
+    if (this.isShown && (isOther || !this.source)) this.connect();
   }
 
   /** TD errors are as large as the values, so they are fetched only while on show. */
   showTdErrors(shown: boolean) {
     if (shown === this.parts.includes("td_error")) return;
     this.parts = shown ? [...USUAL_PARTS, "td_error"] : USUAL_PARTS;
-    this.source?.subscribe(this.parts);
-    if (shown && this.connection.value === "ended" && this.run.value) this.follow(this.run.value);
+    if (this.source) this.source.subscribe(this.parts);
+    else if (shown && this.isShown) this.connect();
   }
 
-  private async askWhyItWaits(source: Source, id: string) {
+  private connect() {
+    this.source?.close();
+    this.source = socketSource(this.run.value.id, this.parts, {
+      hear: (message) => this.hear(message),
+      lost: () => {
+        this.connection.value = "lost";
+      },
+    });
+    this.askWhyItWaits(this.source);
+  }
+
+  private ask = () => call<RunInfo>("GET", `runs/${this.run.value.id}`).catch(() => null);
+
+  private async askWhyItWaits(source: Source) {
     const waits = () => this.source === source && this.connection.value === "waiting";
     await sleep(500);
     while (waits()) {
-      const run = await call<RunInfo>("GET", `runs/${id}`).catch(() => null);
+      const run = await this.ask();
       if (run && waits()) this.run.value = run;
       await sleep(500);
     }
   }
 
+  /** The reply to a command may have overtaken the end of the stream. */
+  private async checkEnding({ status, step }: RunInfo) {
+    const run = await this.ask();
+    if (run && !this.source && (run.status !== status || run.step !== step)) this.update(run);
+  }
+
   private hear(message: Api["message"]) {
-    if (message.type === "error") {
-      this.connection.value = "ended";
-      return message.field === "id" ? this.onGone() : this.onTrouble(message.detail);
-    }
-    if (message.type === "snapshot" && message.protocol !== PROTOCOL) {
+    const isStale = message.type === "snapshot" && message.protocol !== PROTOCOL;
+    if (message.type === "error" || isStale) {
       this.source?.close();
+      this.source = null;
       this.connection.value = "ended";
-      return this.onTrouble("The server has been upgraded. Reload the page to go on.");
+      if (message.type !== "error")
+        return this.onTrouble("The server has been upgraded. Reload the page to go on.");
+      return message.field === "id" ? this.onGone() : this.onTrouble(message.detail);
     }
     this.status = message.status ?? this.status;
     batch(() => {
       if (message.type !== "frame") this.run.value = message.run;
       this.connection.value = message.type === "end" ? "ended" : "live";
     });
-    if (message.type === "end") return;
+    if (message.type === "end") {
+      this.source = null;
+      this.checkEnding(message.run);
+      return;
+    }
     this.undrawn = advance(this.undrawn, message);
     this.drawing ||= requestAnimationFrame(() => {
       this.drawing = 0;

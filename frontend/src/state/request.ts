@@ -4,7 +4,7 @@ import type { Settings } from "../api/client";
 import type { Catalog, Setting } from "../api/generated";
 
 export interface Request extends Settings {
-  env: string | { id?: string; options?: Settings };
+  env: string | { id?: string; options?: Settings; grid?: object; mdp?: object };
   agent: Settings & { algorithm: string };
 }
 
@@ -51,34 +51,59 @@ export function withSetting(
 
 const NO_BUDGET = { episodes: null, steps: null };
 
+/** The same change as a merge patch. */
+export function settingPatch(catalog: Catalog, spec: Request, name: string, value: unknown) {
+  const bare = { env: worldId(spec) ?? {}, agent: {} } as Request;
+  const { env, ...patch } = withSetting(catalog, bare, name, value);
+  return env === bare.env ? patch : { env };
+}
+
 /** Settings that suited the old world seldom suit the new one, so it starts from its defaults. */
-export function withWorld(catalog: Catalog, request: Request, env: string): Request {
-  const able = catalog.worlds.find(({ id }) => id === env)?.algorithms ?? [];
+export function withWorld(catalog: Catalog, request: Request, env: Request["env"]): Request {
+  const able = worldOf(catalog, { ...request, env })?.algorithms ?? [];
   const { algorithm } = request.agent;
-  const agent = { algorithm: able.includes(algorithm) ? algorithm : (able[0] ?? algorithm) };
+  const isAble = !able.length || able.includes(algorithm);
+  const agent = isAble
+    ? { algorithm, ...pick(request.agent, variantSettings(catalog)) }
+    : { algorithm: able[0] as string };
   return { env, agent, seed: request.seed };
 }
 
+const pick = (settings: Settings, names: string[]) =>
+  Object.fromEntries(Object.entries(settings).filter(([name]) => names.includes(name)));
+
+/** Those that give a method another name. */
+const variantSettings = ({ algorithms }: Catalog) =>
+  algorithms.flatMap(({ variants }) => Object.values(variants).flatMap(Object.keys));
+
 /** Settings carry over only between methods that run at one pace: a table's α would wreck a network. */
-export function withAlgorithm(catalog: Catalog, request: Request, algorithm: string): Request {
-  const next = catalog.algorithms.find(({ id }) => id === algorithm);
-  if (next?.watch_speed !== algorithmOf(catalog, request)?.watch_speed) {
-    return { env: request.env, agent: { algorithm }, seed: request.seed };
-  }
-  const shared = Object.entries(request.agent).filter(([name]) => has(next?.settings, name));
-  return { ...request, agent: { ...Object.fromEntries(shared), algorithm } };
+export function withAlgorithm(
+  catalog: Catalog,
+  request: Request,
+  algorithm: string,
+  variant: Settings = {},
+): Request {
+  const [old, next] = [request.agent.algorithm, algorithm].map((name) =>
+    catalog.algorithms.find(({ id }) => id === name),
+  );
+  const isAlike = next?.watch_speed === old?.watch_speed;
+  // A policy carries over to a method that needs one. To any other it would mean "do not improve".
+  const carries = ({ name, optional }: Setting) =>
+    name === "policy" ? !optional : isAlike && !variantSettings(catalog).includes(name);
+  const names = next?.settings.filter(carries).map(({ name }) => name) ?? [];
+  const agent = { ...pick(request.agent, names), ...variant, algorithm };
+  const { env, gamma, seed } = request;
+  return isAlike ? { ...request, agent } : { env, gamma, seed, agent };
 }
+
+export const isRamp = (value: unknown) => String(value).includes(" over ");
 
 /** Such a run has stopped learning by its end, so it can only be run again for longer. */
 export const endsFrozen = (spec: Request) => / to 0 over /.test(String(spec.agent.alpha));
 
-/** Default ramps stretch with the budget, so they are written down, to keep the run the same. */
-export function doubled(request: Request, spec: Request): [Request, Settings] {
+export function doubledBudget(spec: Request): Settings {
   const unit = spec.episodes ? "episodes" : "steps";
-  const budget = { [unit]: 2 * Number(spec[unit]) };
-  const ramps = Object.entries(spec.agent).filter(([, value]) => String(value).includes(" over "));
-  const agent = { ...request.agent, ...Object.fromEntries(ramps) };
-  return [{ ...request, ...budget, agent }, budget];
+  return { [unit]: 2 * Number(spec[unit]) };
 }
 
 /** Text from a form or an address: JSON if it reads as JSON, and otherwise as it is. */

@@ -1,35 +1,35 @@
 import { signal } from "@preact/signals";
-import { call, retryDelay, sleep, Trouble } from "../api/client";
+import { call, retryDelay, type Settings, sleep, Trouble } from "../api/client";
 import type { Catalog, RunInfo } from "../api/generated";
 import { addressOf, pagePath, readAddress } from "./address";
-import { Follower } from "./follower";
-import { algorithmOf, doubled, endsFrozen, type Request } from "./request";
+import type { Branch } from "./branch";
+import { Family } from "./family";
+import { algorithmOf, doubledBudget, type Request } from "./request";
 import { isOver, isPlaying } from "./view";
 
-const OPENING_SPEED = 10;
 const CONNECT_ATTEMPTS = 100;
+const NEEDS_NEW_RUN = 409;
 
-/** What the Lab can do: start runs, command them, and get them back after a lost server. */
+export type Place = { step: number } | { episode: number };
+
+/** What the Lab can do: start runs, and command the one in hand. */
 export class Session {
   readonly catalog = signal<Catalog | null>(null);
   readonly trouble = signal<string | null>(null);
   /** Steps a second; null is flat out. */
-  readonly speed = signal<number | null>(OPENING_SPEED);
+  readonly speed = signal<number | null>(10);
   readonly isStarting = signal(false);
-  readonly follower = new Follower(
-    () => this.attempt(() => this.recover()),
-    (message) => {
-      this.trouble.value = message;
-    },
-  );
-  /** The unkept run that this page started, and so may delete or start again. */
-  private own: string | null = null;
+  readonly family = new Family((message) => {
+    this.trouble.value = message;
+  });
   private starts = 0;
   private unansweredPlays = 0;
-  private commands = Promise.resolve();
+  private commands: Promise<unknown> = Promise.resolve();
+  private goal: Place | null = null;
 
-  /** The settings as they were chosen, without the defaults. */
-  readonly request = signal<Request | null>(null);
+  get branch() {
+    return this.family.current.value;
+  }
 
   followAddress() {
     return this.attempt(async () => {
@@ -37,69 +37,120 @@ export class Session {
       const id = pagePath().match(/^runs\/(.+)/)?.[1];
       if (!id) return this.launch(readAddress(catalog, location), true);
       const run = await call<RunInfo>("GET", `runs/${id}`);
-      this.switchTo(run, false);
+      const parent = run.parent && call<RunInfo>("GET", `runs/${run.parent}`).catch(() => null);
+      this.switchTo(run, false, (await parent) || null);
       if (run.speed || run.status === "running") this.speed.value = run.speed;
+      if (run.status === "paused") this.family.mirror();
     });
   }
 
-  /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
-  start(request: Request) {
-    return this.attempt(async () => {
-      if (!(await this.launch(request, this.playing || this.follower.status !== "paused"))) return;
-      this.showInAddress(request);
+  start = (request: Request) => this.attempt(() => this.restart(request));
+
+  /** Make a run again from its file. */
+  reopen = (file: object) =>
+    this.attempt(async () => {
+      if (await this.create("run-files?keep=false", file)) this.showInAddress();
     });
-  }
 
   /** True from the moment that Play is asked for, however long the engine takes to start. */
   private get playing() {
-    return this.unansweredPlays > 0 || isPlaying(this.follower.status);
+    return this.unansweredPlays > 0 || isPlaying(this.branch?.status);
   }
 
   play = async () => {
     this.unansweredPlays++;
-    await this.control({ action: "play", speed: this.speed.value ?? "max" });
+    await this.move({ action: "play", speed: this.speed.value ?? "max" });
     this.unansweredPlays--;
   };
-  pause = () => this.control({ action: "pause" });
-  step = (unit: "step" | "episode") => this.control({ action: "step", unit });
+  pause = () => this.move({ action: "pause" });
+  step = (unit: "step" | "episode", mirrors = true) => this.move({ action: "step", unit }, mirrors);
+  act = (choice: string) => this.queue((branch) => branch.control({ action: "act", choice }));
+
+  /** Of the places that a drag passes while the server is busy, only the last is sought. */
+  seek(place: Place) {
+    const isQueued = this.goal !== null;
+    this.goal = place;
+    if (isQueued) return this.commands;
+    return this.queue((branch) => {
+      const goal = this.goal;
+      this.goal = null;
+      return branch.control({ action: "seek", ...goal });
+    });
+  }
+
+  back = () =>
+    this.queue(async (branch) => {
+      const { step } = await branch.control({ action: "pause" });
+      return branch.control({ action: "seek", step: Math.max(0, step - 1) });
+    });
+
+  fork = () =>
+    this.queue(async (branch) => {
+      await branch.control({ action: "pause" });
+      return branch.send("POST", "/fork?keep=false", {});
+    });
+
+  /** Take another run of the family in hand. */
+  take = (other: Branch) =>
+    this.queue(async () => {
+      this.family.take(other);
+      this.showInAddress();
+      return other.send("GET", "");
+    });
 
   setSpeed(speed: number | null) {
     this.speed.value = speed;
     if (this.playing) this.play();
   }
 
-  /** Double the budget of a finished run, and go on. */
-  lengthen = () =>
-    this.withRun(async ({ id, spec }) => {
-      const [request, changes] = doubled(this.request.value as Request, spec as Request);
-      if (endsFrozen(spec as Request))
-        return this.start({ ...(this.request.value as Request), ...changes });
+  /** Change the run from the moment on show. What it cannot take starts `instead`. */
+  change = (changes: Settings, instead: (request: Request) => Request) =>
+    this.queue(async (branch) => {
+      const goesOn = branch.status !== "paused";
       try {
-        this.follower.follow(await call("POST", `runs/${id}/control`, { action: "set", changes }));
-        this.request.value = request;
-        this.play();
+        const run = await branch.control({ action: "set", changes });
+        if (goesOn && run.status === "paused") this.play();
+        return run;
       } catch (error) {
-        // Finished seeds cannot go on, but a longer run passes through the same moment.
-        if ((error as Trouble).status !== 409) throw error;
-        await this.launch(request, true, this.follower.view.value?.step);
+        if ((error as Trouble).status !== NEEDS_NEW_RUN) throw error;
+        await this.restart(instead(branch.request));
+        return null;
       }
-      if (this.own) this.showInAddress(request);
     });
+
+  /** Double the budget of a finished run, and go on. */
+  lengthen = () => {
+    const budget = doubledBudget(this.branch?.run.value.spec as Request);
+    return this.change(budget, (request) => ({ ...request, ...budget }));
+  };
 
   save = (name: string) =>
-    this.withRun(async ({ id }) => {
-      this.follower.run.value = await call<RunInfo>("PATCH", `runs/${id}`, { name });
-      this.own = null;
-      history.replaceState(null, "", `runs/${id}`);
-    });
+    this.queue(async (branch) => {
+      const run = await branch.send("PATCH", "", { name });
+      branch.origin.isOwn = false;
+      history.replaceState(null, "", `runs/${run.id}`);
+      return null;
+    }, false);
 
-  discard() {
-    if (this.own) call("DELETE", `runs/${this.own}`).catch(() => {});
+  /** Resolves to whether it went well. If not, `trouble` says why. */
+  async attempt(action: () => Promise<unknown>): Promise<boolean> {
+    this.trouble.value = null;
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      this.trouble.value = error.message;
+      return false;
+    }
   }
 
   /** Back should return to a stored run, but not to every position of a slider. */
-  private showInAddress(request: Request) {
-    history[pagePath() ? "pushState" : "replaceState"](null, "", addressOf(request));
+  private showInAddress() {
+    const { origin, request, run } = this.branch as Branch;
+    const address = origin.isOwn ? addressOf(request) : `runs/${run.value.id}`;
+    if (new URL(address, document.baseURI).href === location.href) return;
+    history[pagePath() ? "pushState" : "replaceState"](null, "", address);
   }
 
   private async loadCatalog(): Promise<Catalog> {
@@ -116,80 +167,65 @@ export class Session {
     return this.catalog.value;
   }
 
+  /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
+  private async restart(request: Request) {
+    const plays = this.playing || this.branch?.status !== "paused";
+    if (await this.launch(request, plays)) this.showInAddress();
+  }
+
+  private async launch(request: Request, plays: boolean): Promise<boolean> {
+    const isLatest = await this.create("runs?keep=false&speed=0", request);
+    if (isLatest && plays) this.play();
+    return isLatest;
+  }
+
   /** Returns false if a later start has overtaken this one. */
-  private async launch(request: unknown, playing: boolean, step = 0): Promise<boolean> {
+  private async create(route: string, body: object): Promise<boolean> {
     const start = ++this.starts;
     this.isStarting.value = true;
-    let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", request).finally(() => {
+    const run = await call<RunInfo>("POST", route, body).finally(() => {
       if (start === this.starts) this.isStarting.value = false;
     });
-    if (step) run = await call("POST", `runs/${run.id}/control`, { action: "step", count: step });
-    if (start !== this.starts) {
-      await call("DELETE", `runs/${run.id}`);
-      return false;
-    }
-    this.switchTo(run, true);
-    if (playing && !isOver(run.status)) this.play();
-    return true;
+    if (start === this.starts) this.switchTo(run, true);
+    else await call("DELETE", `runs/${run.id}`);
+    return start === this.starts;
   }
 
-  private switchTo(run: RunInfo, isOwn: boolean) {
-    this.discard();
-    this.commands = Promise.resolve();
-    this.own = isOwn ? run.id : null;
-    const [before, now] = [this.request.value, run.request as Request].map(
-      (request) => request && algorithmOf(this.catalog.value as Catalog, request),
+  private switchTo(run: RunInfo, isOwn: boolean, parent: RunInfo | null = null) {
+    const [before, now] = [this.branch?.run.value, run].map(
+      (each) => each && algorithmOf(this.catalog.value as Catalog, each.spec as Request),
     );
-    if (now && now.watch_speed !== before?.watch_speed && (before || !now.watch_speed)) {
-      this.speed.value = now.watch_speed;
-    }
-    this.request.value = run.request as Request;
-    this.follower.follow(run);
+    if (now && now.watch_speed !== before?.watch_speed) this.speed.value = now.watch_speed;
+    this.commands = Promise.resolve();
+    this.family.found(run, isOwn, parent);
   }
 
-  /** A run is a pure function of its spec, so one that the server forgot can be made again. */
-  private async recover() {
-    const [run, view] = [this.follower.run.value, this.follower.view.value];
-    if (!run || run.id !== this.own) throw new Trouble("This run is no longer there.", 404);
-    await this.launch(this.request.value, isPlaying(view?.status), view?.step);
+  /** A run that has ended in the meantime is left alone. */
+  private move(command: { action: string } & Settings, mirrors = true) {
+    return this.queue(
+      async (branch) => (isOver(branch.status) ? null : branch.control(command)),
+      mirrors,
+    );
   }
 
   /** One at a time, or the last position of a dragged slider might not be the last to arrive. */
-  private control(command: object) {
-    this.commands = this.commands.then(() =>
-      this.withRun(async ({ id }) => {
-        if (isOver(this.follower.status)) return;
-        const run = await call<RunInfo>("POST", `runs/${id}/control`, command);
-        if (id === this.follower.run.value?.id && !isOver(this.follower.status)) {
-          this.follower.status = run.status;
-        }
-      }),
-    );
-    return this.commands;
-  }
-
-  private withRun(action: (run: RunInfo) => Promise<unknown>) {
-    return this.attempt(async () => {
-      const run = this.follower.run.value;
-      if (!run) return;
-      try {
-        await action(run);
-      } catch (error) {
-        if (run.id !== this.follower.run.value?.id) return;
-        if ((error as Trouble).status !== 404) throw error;
-        await this.recover();
-        await action(this.follower.run.value);
-      }
-    });
-  }
-
-  private async attempt(action: () => Promise<unknown>) {
-    this.trouble.value = null;
-    try {
-      await action();
-    } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
-      this.trouble.value = error.message;
-    }
+  private queue(action: (branch: Branch) => Promise<RunInfo | null>, mirrors = true) {
+    const apply = async () => {
+      const branch = this.branch;
+      if (!branch) return;
+      const isHeld = () => this.family.branches.value.includes(branch);
+      const before = JSON.stringify(branch.request);
+      const run = await action(branch).catch((error) => {
+        if (isHeld()) throw error;
+      });
+      if (!run || !isHeld()) return;
+      const isFork = run.id !== this.branch?.run.value.id;
+      if (isFork) this.family.adopt(run, branch);
+      if (isFork || JSON.stringify(run.restart) !== before) this.showInAddress();
+      if (mirrors) this.family.mirror();
+    };
+    const applied = this.commands.then(() => this.attempt(apply));
+    this.commands = applied;
+    return applied;
   }
 }

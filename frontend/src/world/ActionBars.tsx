@@ -4,7 +4,7 @@ import type { View } from "../state/view";
 import { Bars } from "./Bars";
 import { colourer } from "./colours";
 import { learnedValue, valueScale } from "./layers";
-import { marksOf } from "./marks";
+import { marksOf, roleOf } from "./marks";
 
 /** One state's action values beside the exact ones, for worlds whose cells are too small for them. */
 export function ActionBars({ view, truth, state }: { view: View; truth: Truth; state: number }) {
@@ -13,9 +13,7 @@ export function ActionBars({ view, truth, state }: { view: View; truth: Truth; s
   const marks = marksOf(view);
   const bars = view.scene.actions.map((name, action) => {
     const value = learnedValue(view, state, action);
-    const role = (["updated", "source"] as const).find(
-      (each) => marks?.[each]?.state === state && marks[each]?.action === action,
-    );
+    const role = roleOf(marks, state, action);
     const other = truth.q?.[state]?.[action] ?? null;
     return { name, value, other, colour: colour(value ?? 0).css, class: role };
   });

@@ -5,21 +5,23 @@ import type { Size } from "../useSize";
 import type { WorldProps } from "./BoardView";
 import { colourer, payoutColourer } from "./colours";
 import type { Shown } from "./layers";
-import { marksOf } from "./marks";
+import { marksOf, roleOf } from "./marks";
 import { Agent, Change } from "./moving";
 import { selectable } from "./selectable";
+import { Hatch, Workings } from "./Workings";
 
 type Props = WorldProps & { picture: ChainPicture; truth: Truth; room: Size };
 
 /** The layer as a graph over the states, as the textbook draws it, above the chain itself. */
-export function ChainView({ view, layer, picture, truth, room, selected, onSelect }: Props) {
+export function ChainView(props: Props) {
+  const { view, layer, picture, truth, room, selected, pinned } = props;
   const { width, height } = room;
   const states = view.scene.states.map((_, state) => state);
   const inner = states.filter((state) => picture.payouts[state] === undefined);
   const pitch = width / states.length;
   const radius = Math.min(36, pitch * 0.4);
   const [top, chain] = [34, height - radius - 34];
-  const bottom = chain - radius - 62;
+  const bottom = chain - radius - 72;
   const { low, high, palette } = layer.scale;
   const x = (state: number) => (state + 0.5) * pitch;
   const y = (value: number) => {
@@ -43,26 +45,17 @@ export function ChainView({ view, layer, picture, truth, room, selected, onSelec
   const colour = colourer(layer.scale, dark.value);
   const payoutColour = payoutColourer(layer.scale, dark.value);
   const marks = marksOf(view);
-  const roleOf = (state: number) =>
-    (["updated", "source"] as const).find((role) => marks?.[role]?.state === state);
+  const handlers = { select: props.onSelect, pin: props.onPin };
+  const estimate = (state: number) => layer.ofState(state) ?? layer.initial?.(state, null);
   const showsTruth = palette === "value";
   return (
-    <div class="board" {...selectable({ rows: 1, columns: states.length }, selected, onSelect)}>
-      <svg class="chain" width={width} height={height} aria-hidden="true">
-        <pattern
-          id="hatch"
-          width="6"
-          height="6"
-          patternUnits="userSpaceOnUse"
-          patternTransform="rotate(45)"
-        >
-          <rect width="6" height="6" fill="var(--card)" />
-          <path d="M3 0v6" stroke="var(--hatch)" stroke-width="1.2" />
-        </pattern>
+    <div class="board" {...selectable({ rows: 1, columns: states.length }, selected, handlers)}>
+      <svg class="diagram" width={width} height={height} aria-hidden="true">
+        <Hatch />
         {levels.map((level) => (
           <g key={level} class="axes" transform={`translate(0 ${y(level)})`}>
             <path d={`M${pitch} 0H${width - pitch}`} stroke="var(--grid)" />
-            <text x={pitch - 24} y={5}>
+            <text x={Math.max(12, pitch - 24)} y={5}>
               {compact(level)}
             </text>
           </g>
@@ -78,7 +71,7 @@ export function ChainView({ view, layer, picture, truth, room, selected, onSelec
           </text>
         </g>
         {showsTruth && <path class="exact" d={path((state) => truth.v[state])} />}
-        <path class="estimate" d={path(layer.ofState)} />
+        <path class="estimate" d={path(estimate)} />
         <path class="links" d={`M${x(0)} ${chain}H${x(states.length - 1)}`} />
         {states.map((state) => {
           const payout = picture.payouts[state];
@@ -95,7 +88,7 @@ export function ChainView({ view, layer, picture, truth, room, selected, onSelec
               )}
               <rect
                 {...box}
-                class={`node ${roleOf(state) ?? (state === selected ? "chosen" : "")}`}
+                class={`node ${roleOf(marks, state) ?? (state === selected || state === pinned ? "chosen" : "")}`}
                 rx={payout === undefined ? radius : 6}
                 fill={swatch?.css ?? "url(#hatch)"}
               />
@@ -105,21 +98,34 @@ export function ChainView({ view, layer, picture, truth, room, selected, onSelec
                 font-weight="600"
                 fill={swatch?.text}
               >
-                {text}
+                {radius >= 17 && text}
               </text>
-              <text class="name" y={radius + 22}>
-                {payout === undefined ? view.scene.states[state] : "end"}
+              <text class="name" y={radius + 22} font-size={Math.min(15, pitch * 0.62)}>
+                {payout === undefined
+                  ? view.scene.states[state]
+                  : pitch > 40
+                    ? "end"
+                    : signed(short(payout))}
                 {state === picture.start && pitch > 70 && " (start)"}
               </text>
             </g>
           );
         })}
+        <Workings
+          view={view}
+          fan={props.fan ?? marks?.fan}
+          size={2.6 * radius}
+          spot={(state, action) => [
+            x(state),
+            action === null ? chain - radius - 4 : chain - radius - 26,
+          ]}
+        />
         <Agent view={view} place={(state) => [x(state), chain - radius - 4]}>
           <circle r={Math.max(7, radius * 0.3)} stroke-width={2.5} />
         </Agent>
-        {marks && layer.isEstimate && (
+        {marks?.change && layer.isEstimate && (
           <Change
-            at={[x(marks.updated.state), chain - radius - 34]}
+            at={[x(marks.updated.state), chain - radius - 50]}
             width={width}
             text={marks.change}
           />

@@ -10,7 +10,7 @@ import { focusState } from "./marks";
 const BARS_HEIGHT = 150;
 
 export function GridView(props: WorldProps & { picture: GridPicture; truth: Truth; room: Size }) {
-  const { view, picture, truth, room, selected } = props;
+  const { view, picture, truth, room, selected, pinned } = props;
   const board = useMemo(() => gridBoard(view.scene, picture), [view.scene, picture]);
   // A wide grid leaves room below it, and its cells are too small for four numbers.
   const above = layOut(board, { ...room, height: room.height - BARS_HEIGHT });
@@ -20,7 +20,9 @@ export function GridView(props: WorldProps & { picture: GridPicture; truth: Trut
   return (
     <div class="stack">
       <BoardView {...props} board={board} layout={hasBars ? above : full} />
-      {hasBars && <ActionBars view={view} truth={truth} state={selected ?? focusState(view)} />}
+      {hasBars && (
+        <ActionBars view={view} truth={truth} state={selected ?? pinned ?? focusState(view)} />
+      )}
     </div>
   );
 }

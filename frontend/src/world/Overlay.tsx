@@ -1,10 +1,12 @@
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import type { Editor } from "../editor/editor";
 import type { View } from "../state/view";
-import { type Board, CORNERS, centreOf, type Layout, SMALLEST_SPLIT_CELL } from "./board";
+import { type Board, CORNERS, canSplit, centreOf, type Layout, type Point } from "./board";
+import { Axes, Landmarks, Prizes } from "./furniture";
 import type { Layer } from "./layers";
-import { type Entry, marksOf } from "./marks";
+import { type Entry, type Fan, marksOf } from "./marks";
 import { Agent, Change } from "./moving";
+import { Workings } from "./Workings";
 
 interface Props {
   view: View;
@@ -12,70 +14,34 @@ interface Props {
   layout: Layout;
   layer: Layer;
   selected: number | null;
+  pinned: number | null;
+  fan?: Fan;
+  editor?: Editor;
   /** Drawn under the marks, and in place of the usual agent. */
   scenery?: ComponentChildren;
   agent?: ComponentChildren;
 }
 
-/** Numbers every row or column if there is room, and otherwise every 5th, 10th or 50th. */
-function ticks(count: number, cell: number): number[] {
-  const every = [1, 5, 10, 50].find((step) => step * cell >= 22) ?? 100;
-  return Array.from({ length: count }, (_, i) => i + 1).filter((n) => n === 1 || n % every === 0);
-}
-
-const Axes = ({ board, layout: { cell, height } }: Pick<Props, "board" | "layout">) => (
-  <g class="axes">
-    {ticks(board.rows, cell).map((row) => (
-      <text key={row} x={row > 99 ? -14 : -11} y={height - (row - 0.5) * cell + 5}>
-        {row}
-      </text>
-    ))}
-    {ticks(board.columns, cell).map((column) => (
-      <text key={-column} x={(column - 0.5) * cell} y={height + 16}>
-        {column}
-      </text>
-    ))}
-    {cell >= 20 &&
-      board.wind.map((wind, column) => (
-        <text key={`wind ${column}`} class="wind" x={(column + 0.5) * cell} y={height + 38}>
-          {wind ? `${wind > 0 ? "↑" : "↓"}${Math.abs(wind)}` : column === 0 && cell > 30 && "wind"}
-        </text>
-      ))}
-  </g>
-);
-
-const MOST_LANDMARKS = 12;
-
-/** Starts and terminals, which are lost among very small cells. */
-function Landmarks({ board, layout }: Pick<Props, "board" | "layout">) {
-  const found = useMemo(() => [...board.kinds.matchAll(/[ST]/g)], [board]);
-  return (
-    <g class="stand">
-      {found.length <= MOST_LANDMARKS &&
-        found.map(({ index, 0: kind }) => (
-          <g key={index} transform={`translate(${centreOf(board, layout, index)})`}>
-            <circle
-              r={9}
-              fill={
-                kind === "S" ? "#3a4150" : (board.payouts[index] ?? 0) < 0 ? "#b42318" : "#1f5fbf"
-              }
-            />
-            <text y={4} font-size={11}>
-              {kind === "S" ? "S" : (board.payouts[index] ?? 0) < 0 ? "−" : "G"}
-            </text>
-          </g>
-        ))}
-    </g>
-  );
-}
-
-export function Overlay({ view, board, layout, layer, selected, scenery, agent }: Props) {
+export function Overlay(props: Props) {
+  const { view, board, layout, layer, selected, pinned, editor, scenery, agent } = props;
   const { cell, gap, width, height } = layout;
   const half = (cell - gap) / 2;
-  const isSplit = layer.ofAction && cell >= SMALLEST_SPLIT_CELL;
+  const isSplit = layer.ofAction && canSplit(board, layout);
   const centre = (state: number) => centreOf(board, layout, board.cellOf(state));
   const isShown = (entry: Entry | null): entry is Entry =>
-    entry !== null && board.stateAt(board.cellOf(entry.state)) === entry.state;
+    entry !== null &&
+    board.cellOf(entry.state) >= 0 &&
+    board.stateAt(board.cellOf(entry.state)) === entry.state;
+  /** The outer corner of an action's triangle, which neither its number nor an arrow takes. */
+  const spot = (state: number, action: number | null): Point | null => {
+    if (!isShown({ state, action })) return null;
+    const [x, y] = centre(state);
+    if (action === null) return [x, y];
+    const corners = isSplit && CORNERS[board.turns[action] ?? -1];
+    if (!corners) return [x - 0.62 * half, y + 0.62 * half];
+    const [a, b, c, d] = corners;
+    return [x + (0.76 * a + 0.24 * c) * half * 0.8, y + (0.76 * b + 0.24 * d) * half * 0.8];
+  };
 
   const outline = ({ state, action }: Entry) => {
     const [x, y] = centre(state);
@@ -90,6 +56,7 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
   // Where a number takes the middle of the cell, the agent keeps to a corner.
   const aside = !isSplit && layer.format && cell >= 32 ? half * 0.62 : 0;
   const place = (state: number) => {
+    if (board.cellOf(state) < 0) return null;
     const [x, y] = centre(state);
     const shift = board.kinds[board.cellOf(state)] === "T" && cell >= 32 ? half * 0.62 : aside;
     return [x + shift, y - shift] as const;
@@ -98,12 +65,13 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
     4.5,
     Math.min(16, cell * (aside ? 0.13 : isSplit && cell >= 80 ? 0.11 : 0.22)),
   );
-  const marks = marksOf(view);
+  const marks = editor ? null : marksOf(view);
   const stroke = Math.max(2, Math.min(4.5, cell / 18));
   return (
     <svg class="overlay" width={width} height={height} aria-hidden="true">
       <Axes board={board} layout={layout} />
       {scenery}
+      <Prizes board={board} layout={layout} />
       {cell < 14 && <Landmarks board={board} layout={layout} />}
       {layer.dots?.map(([state = 0, action = 0], index) => {
         if (!isShown({ state, action })) return null;
@@ -121,6 +89,16 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
           />
         );
       })}
+      {editor && (
+        <path
+          class="stroke"
+          data-brush={editor.brush.value}
+          d={editor.stroke.value.map((state) => outline({ state, action: null })).join("")}
+        />
+      )}
+      {pinned !== null && isShown({ state: pinned, action: null }) && (
+        <path class="pinned" d={outline({ state: pinned, action: null })} />
+      )}
       {selected !== null && (
         <path class="selected" d={outline({ state: selected, action: null })} />
       )}
@@ -135,10 +113,11 @@ export function Overlay({ view, board, layout, layer, selected, scenery, agent }
           )
         );
       })}
+      {!editor && <Workings view={view} fan={props.fan ?? marks?.fan} size={cell} spot={spot} />}
       <Agent view={view} place={place}>
         {agent ?? <circle r={radius} style={{ strokeWidth: Math.max(1.5, radius / 5.5) }} />}
       </Agent>
-      {marks && layer.isEstimate && isShown(marks.updated) && (
+      {marks?.change && layer.isEstimate && isShown(marks.updated) && (
         <Change
           at={changePlace(view, marks.updated, centre, half)}
           width={width}
@@ -159,5 +138,5 @@ function changePlace(
   const [x, y] = centre(state);
   const wentUp = move !== null && centre(move.next_state)[1] < y;
   const distance = half > 50 ? half + 2 : half + 13;
-  return [x, y + (wentUp ? distance : -distance)] as const;
+  return [x, Math.max(0, y + (wentUp ? distance : -distance))] as const;
 }

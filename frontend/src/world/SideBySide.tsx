@@ -15,8 +15,15 @@ interface Props {
 
 /** One world twice. A wide one goes above its twin rather than beside it. */
 export function SideBySide({ layers, picture, room, draw }: Props) {
-  const aspect = picture.kind === "grid" ? picture.rows.length / (picture.rows[0]?.length ?? 1) : 1;
-  const isWide = aspect < 0.55;
+  const aspect =
+    picture.kind === "grid"
+      ? picture.rows.length / (picture.rows[0]?.length ?? 1)
+      : picture.kind === "taxi"
+        ? 1
+        : picture.kind === "graph"
+          ? 1.2
+          : 0;
+  const isWide = aspect < 0.55 || room.height > 1.25 * room.width;
   const width = isWide ? room.width : room.width / 2 - 4;
   const height = isWide
     ? room.height / 2 - CAPTION

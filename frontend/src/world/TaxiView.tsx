@@ -109,7 +109,9 @@ export function TaxiView(props: WorldProps & { picture: TaxiPicture; truth: Trut
   const above = layOut(board, { ...room, height: room.height - PANEL.height });
   const layout = isBare ? layOut(board, room) : beside.cell >= above.cell ? beside : above;
   const now = errandOf(picture, (filmed ?? view.latest.move)?.next_state ?? view.latest.state);
-  const state = board.stateAt(board.cellOf(selected ?? filmed?.state ?? focusState(view)));
+  const state = board.stateAt(
+    board.cellOf(selected ?? props.pinned ?? filmed?.state ?? focusState(view)),
+  );
 
   const picker = (part: keyof Errand, label: string, Glyph: typeof Flag, places: string[]) => (
     <label>

@@ -1,85 +1,112 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
 import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
 import { useFilm } from "../network/useFilm";
-import type { View } from "../state/view";
+import type { Branch } from "../state/branch";
+import type { Mode, Tools } from "../state/tools";
+import { plans, type View } from "../state/view";
 import { type Size, useSize } from "../useSize";
-import { ChainView } from "./ChainView";
-import { GridView } from "./GridView";
+import { Footnote } from "./Footnote";
 import { LayerPicker } from "./LayerPicker";
-import { Legend } from "./Legend";
-import { hasActionValues, type Layer, type LayerName, layerOf, layersOf } from "./layers";
+import { type Layer, layerOf, layersOf, ownLayer, pairOf } from "./layers";
+import type { Fan } from "./marks";
 import { FilmedMove } from "./moving";
-import { readout } from "./readout";
 import { SideBySide } from "./SideBySide";
-import { TaxiView } from "./TaxiView";
-
-/** On a phone the card has no height of its own, so the world asks for the height that suits it. */
-function phoneHeight(view: View): string {
-  const { picture } = view.scene;
-  if (picture.kind === "chain" || picture.kind === "simulated") return "340px";
-  if (picture.kind === "taxi") return `calc(100cqw + ${hasActionValues(view) ? 250 : 90}px)`;
-  const aspect = picture.rows.length / (picture.rows[0]?.length ?? 1);
-  const bars = hasActionValues(view) && aspect < 0.72 ? 150 : 0;
-  return `calc(${Math.min(aspect, 1.4)} * (100cqw - 22px) + ${(picture.wind.length ? 44 : 22) + bars}px)`;
-}
+import { phoneHeight, World } from "./World";
 
 const FILM_PACE = 4;
 
 interface Props {
+  tools: Tools;
+  branch: Branch;
   view: View;
-  run: string;
-  showTdErrors(shown: boolean): void;
+  title: ComponentChildren;
+  /** Whether the controls are its own, and not those of the run beside it. */
+  isInHand: boolean;
+  fan?: Fan;
 }
 
-export function WorldCard({ view, run, showTdErrors }: Props) {
+function Modes({ tools, branch, view }: Pick<Props, "tools" | "branch" | "view">) {
+  const { controls } = branch.run.value;
+  const button = (mode: Mode, label: string, hint: string) => (
+    <button
+      type="button"
+      title={hint}
+      aria-pressed={tools.mode.value === mode}
+      onClick={() => tools.toggle(mode)}
+    >
+      {label}
+    </button>
+  );
+  const canDrive = controls.includes("act") && !plans(view) && view.scene.choices.length > 1;
+  return (
+    <div class="tools">
+      {canDrive && button("drive", "Drive", "Choose the agent's moves yourself")}
+      {view.scene.grid && controls.includes("set") && button("edit", "Edit", "Paint the world")}
+    </div>
+  );
+}
+
+export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) {
   const { scene } = view;
   const [ref, room] = useSize();
-  const [wanted, setWanted] = useState<LayerName>("Q");
-  const [truthIndex, setTruthIndex] = useState(0);
   const [chosen, onSelect] = useState<number | null>(null);
   const names = layersOf(view);
-  const name = names.includes(wanted) ? wanted : "V";
-  const truth = (scene.truths[truthIndex] ?? scene.truths[0]) as Truth;
+  const name = names.find((each) => each === tools.layer.value) ?? ownLayer(view);
+  const truth = (scene.truths[tools.truth.value] ?? scene.truths[0]) as Truth;
   const selected = chosen !== null && chosen < scene.states.length ? chosen : null;
-  const layer = useMemo(() => layerOf(name, view, truth), [name, view, truth]);
-  useEffect(() => showTdErrors(name === "TD error"), [name]);
+  const [layer, pair] = useMemo(
+    () => [layerOf(name, view, truth), pairOf(name, view, truth)] as const,
+    [name, view, truth],
+  );
+  useEffect(() => branch.showTdErrors(name === "TD error"), [name, branch]);
 
-  const offersTruths = scene.truths.length > 1 && (name === "True" || name === "Error");
-  const film = useFilm(view, run, FILM_PACE);
+  const film = useFilm(view, FILM_PACE);
   const filmed = film && {
     index: film.index,
     state: film.previous.observation[0] ?? 0,
     next_state: film.shot.observation[0] ?? 0,
   };
-  const { picture } = scene;
-  const world = (shown: Layer, size: Size, isBare = false) => {
-    const props = { view, layer: shown, truth, room: size, selected, onSelect, isBare };
-    if (picture.kind === "grid") return <GridView {...props} picture={picture} />;
-    if (picture.kind === "taxi") return <TaxiView {...props} picture={picture} />;
-    return picture.kind === "chain" && <ChainView {...props} picture={picture} />;
-  };
-  const both = () => ({
-    online: { ...layerOf("V", view, truth), only: "updated" as const },
-    target: layer,
-  });
+  const world = (shown: Layer, size: Size) => (
+    <World
+      {...{ view, truth, selected, onSelect, fan }}
+      layer={shown}
+      room={size}
+      isBare={Boolean(pair || title)}
+      pinned={isInHand ? (tools.pinned.value?.state ?? null) : null}
+      onPin={(state) => tools.pin(state)}
+      editor={isInHand && tools.mode.value === "edit" ? tools.editor : undefined}
+    />
+  );
   return (
-    <section class="card world" aria-label="World">
+    <section class="card world" aria-label={isInHand ? "World" : "The world beside it"}>
       <div class="heading">
-        <LayerPicker names={names} chosen={name} onChange={setWanted} />
-        <Legend layer={layer} />
+        {title}
+        {isInHand && (
+          <>
+            <LayerPicker
+              names={names}
+              chosen={name}
+              onChange={(to) => {
+                tools.layer.value = to;
+              }}
+            />
+            <Modes tools={tools} branch={branch} view={view} />
+          </>
+        )}
       </div>
-      <div class="room" ref={ref} style={{ "--phone-height": phoneHeight(view) }}>
+      <div
+        class="room"
+        ref={ref}
+        data-pair={Boolean(pair)}
+        style={{ "--phone-height": phoneHeight(view) }}
+      >
         <FilmedMove.Provider value={filmed}>
           {room.width > 0 &&
-            (name === "Target" ? (
-              <SideBySide
-                layers={both()}
-                picture={picture}
-                room={room}
-                draw={(shown, size) => world(shown, size, true)}
-              />
+            (pair ? (
+              <SideBySide layers={pair} picture={scene.picture} room={room} draw={world} />
             ) : (
               world(layer, room)
             ))}
@@ -95,37 +122,7 @@ export function WorldCard({ view, run, showTdErrors }: Props) {
           {reason}
         </p>
       ))}
-      <div class="footnote">
-        <output aria-live={view.status === "running" ? "off" : "polite"}>
-          {selected !== null && readout(view, truth, selected)}
-        </output>
-        {selected === null && (
-          <>
-            <span>
-              <b>{layer.caption}</b>
-              {!offersTruths && `: ${layer.meaning}`}
-            </span>
-            {offersTruths && (
-              <select
-                aria-label="Truth"
-                value={scene.truths.indexOf(truth)}
-                onChange={({ currentTarget }) => setTruthIndex(Number(currentTarget.value))}
-              >
-                {scene.truths.map(({ label }, index) => (
-                  <option key={label} value={index}>
-                    {label}
-                  </option>
-                ))}
-              </select>
-            )}
-            {filmed && <span class="blank">the agent plays greedily</span>}
-            <span class="blank" hidden={!layer.blank || Boolean(filmed)}>
-              <i class="hatched" />
-              {layer.blank}
-            </span>
-          </>
-        )}
-      </div>
+      <Footnote {...{ view, tools, name, layer, truth, selected }} isFilmed={Boolean(filmed)} />
     </section>
   );
 }

@@ -1,35 +1,61 @@
 /** A world laid out as cells. Taxi has more states than cells, so it shows one slice at a time. */
 
-import type { GridPicture, Scene, TaxiPicture } from "../api/generated";
+import type { GridPicture, Jump, Scene, StateTable, TaxiPicture } from "../api/generated";
 import type { Size } from "../useSize";
 
 export interface Board {
   rows: number;
   columns: number;
-  /** One character a cell: . floor, # wall, S start, T terminal, C cliff. */
+  /** One character a cell: . floor, # wall, S start, T terminal, C cliff, space none. */
   kinds: string;
   payouts: Record<string, number>;
   wind: number[];
+  bonuses?: Record<string, number>;
+  portals?: Jump[];
+  /** Of the rows from the top, and of the columns. Without them, both are numbered. */
+  names?: Pick<StateTable, "rows" | "columns">;
+  /** A mark for each action, where actions are not directions at all. */
+  initials?: string[];
   /** For each action, quarter turns clockwise from up; null if it is not a direction. */
   turns: (number | null)[];
   stateAt(cell: number): number;
+  /** −1 if it is on another board. */
   cellOf(state: number): number;
 }
 
-const DIRECTIONS = ["up", "right", "down", "left"];
+export const DIRECTIONS = ["up", "right", "down", "left"];
 
 const turnsOf = ({ actions }: Scene) =>
   actions.map((name) => (DIRECTIONS.includes(name) ? DIRECTIONS.indexOf(name) : null));
 
-export const gridBoard = (scene: Scene, { rows, payouts, wind }: GridPicture): Board => ({
+export const gridBoard = (scene: Scene, { rows, wind, ...picture }: GridPicture): Board => ({
+  ...picture,
   rows: rows.length,
   columns: rows[0]?.length ?? 0,
   kinds: rows.join(""),
-  payouts,
   wind: wind.some(Boolean) ? wind : [],
   turns: turnsOf(scene),
   stateAt: (cell) => cell,
   cellOf: (state) => state,
+});
+
+/** A letter for each action if that tells them apart, and otherwise its number. */
+export function initialsOf(actions: string[]): string[] {
+  const letters = actions.map((name) => ([...name][0] ?? "").toUpperCase());
+  return new Set(letters).size === letters.length ? letters : actions.map((_, at) => `${at + 1}`);
+}
+
+export const tableBoard = ({ actions }: Scene, { first, count, ...names }: StateTable): Board => ({
+  rows: names.rows.length,
+  columns: names.columns.length,
+  kinds: ".".repeat(count).padEnd(names.rows.length * names.columns.length),
+  payouts: {},
+  wind: [],
+  names,
+  initials: initialsOf(actions),
+  turns: actions.map(() => null),
+  stateAt: (cell) => first + Math.min(cell, count - 1),
+  cellOf: (state) => (state >= first && state < first + count ? state - first : -1),
 });
 
 /** Where the passenger is and wants to go. A passenger past the last stand is aboard. */
@@ -91,5 +117,10 @@ export const CORNERS = [
   [-1, 1, -1, -1],
 ] as const;
 
-/** Below this size a cell is one colour, with no triangles. */
-export const SMALLEST_SPLIT_CELL = 22;
+const SMALLEST_SPLIT_CELL = 22;
+
+/** Whether each action has a triangle. If not, a cell is one colour. */
+export const canSplit = (board: Board, { cell }: Layout) =>
+  cell >= SMALLEST_SPLIT_CELL && !board.initials;
+
+export type Point = readonly [number, number];

@@ -14,7 +14,6 @@ const view = {
   scene: {
     picture: { kind: "grid", rows: ["S.T"], payouts: { 2: 1 } },
     actions: ["left", "right"],
-    gamma: 1,
     method: {},
     truths: [truth],
   },
@@ -46,6 +45,8 @@ const view = {
       target: -0.7,
       next_value: 0.3,
       next_action: null,
+      discount: 1,
+      trace: 1,
     },
   },
 } as unknown as View;

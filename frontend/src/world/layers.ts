@@ -2,10 +2,11 @@
 
 import type { Truth } from "../api/generated";
 import { compact, decimalsFor, fixed, roundUp } from "../format";
-import type { View } from "../state/view";
+import { plans, type View } from "../state/view";
 
 export const LAYERS = [
   "Q",
+  "Q₁ Q₂",
   "V",
   "Policy",
   "True",
@@ -36,6 +37,9 @@ export interface Layer {
   isEstimate?: boolean;
   ofState(state: number): Shown;
   ofAction?: (state: number, action: number) => Shown;
+  /** What a blank value starts from, where that is not zero. A null action is the whole state. */
+  initial?: (state: number, action: number | null) => Shown;
+  exists(state: number, action: number): boolean;
   /** The actions that get an arrow, as bits. */
   arrows?: (state: number) => number;
   /** The one mark of an update that belongs on it, if not both. */
@@ -49,20 +53,39 @@ export interface Layer {
 export const hasActionValues = ({ values, scene }: View) =>
   values.q !== null && scene.actions.length > 1;
 
-export const learnedValue = ({ values, visits, network }: View, state: number, action: number) =>
-  network || visits[state]?.[action] ? (values.q?.[state]?.[action] ?? null) : null;
+/** A network and a planner have a value for every state, whether they have been there or not. */
+export const knowsAll = (view: View) => Boolean(view.network) || plans(view);
+
+export const learnedValue = (view: View, state: number, action: number) =>
+  knowsAll(view) || view.visits[state]?.[action]
+    ? (view.values.q?.[state]?.[action] ?? null)
+    : null;
+
+/** The layer whose values the method's updates change. */
+export const ownLayer = (view: View): LayerName =>
+  view.halves
+    ? "Q₁ Q₂"
+    : hasActionValues(view) && !plans(view) && view.scene.picture.kind !== "tables"
+      ? "Q"
+      : "V";
 
 export const layersOf = (view: View) =>
   LAYERS.filter((name) => {
-    if (name === "Q") return hasActionValues(view);
-    if (name === "Visits") return !view.network;
+    const { kind } = view.scene.picture;
+    if (kind === "bandit") return name === ownLayer(view);
+    if (name === "Q") return hasActionValues(view) && kind !== "tables";
+    if (name === "Q₁ Q₂") return Boolean(view.halves);
+    if (name === "TD error") return !plans(view);
+    if (name === "Visits") return !knowsAll(view);
     if (name === "Target") return Boolean(view.network?.target_q);
     if (name === "Replay") return Boolean(view.network);
     return name !== "Policy" || view.scene.actions.length > 1;
   });
 
+const withNeighbour = (view: View) => (view.beside ? [view, view.beside] : [view]);
+
 /** Fixed by the truth, so that a colour means the same throughout a run. */
-export function valueScale({ scene, values }: View): Scale {
+function boundsOf({ scene, values }: View): Shown[] {
   const { picture, truths } = scene;
   const bounds = truths.flatMap(({ scale }) => scale);
   if ("payouts" in picture) {
@@ -72,8 +95,14 @@ export function valueScale({ scene, values }: View): Scale {
     }
   }
   const isTruthless = truths.every(({ scale }) => scale.every((bound) => bound === 0));
+  // A planner's values are not noisy, and a poor first policy's lie far outside the optimal ones.
+  const follows = isTruthless || scene.unit === "sweep";
+  return follows ? [...bounds, ...values.v] : bounds;
+}
+
+export function valueScale(view: View): Scale {
   let [least, greatest] = [0, 0];
-  for (const value of isTruthless ? [...bounds, ...values.v] : bounds) {
+  for (const value of withNeighbour(view).flatMap(boundsOf)) {
     least = Math.min(least, value ?? 0);
     greatest = Math.max(greatest, value ?? 0);
   }
@@ -96,16 +125,19 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     const limit = roundUp(size * share);
     return { palette: "error", low: -limit, high: limit };
   };
-  // A network has a value for every state, whether it has been there or not.
-  const visited = (state: number) => Boolean(view.network) || sum(visits[state]) > 0;
+  const visited = (state: number) => knowsAll(view) || sum(visits[state]) > 0;
   const estimate = (state: number) => (visited(state) ? (values.v[state] ?? null) : null);
   const exactArrows = (state: number) => (scene.actions.length > 1 && truth.greedy[state]) || 0;
-  const arrows = byAction ? (state: number) => (visited(state) && greedy[state]) || 0 : exactArrows;
+  const improves = byAction && !scene.method.evaluates;
+  const arrows = improves ? (state: number) => (visited(state) && greedy[state]) || 0 : exactArrows;
+  const initial = (state: number, action: number | null) =>
+    (action === null ? values.v[state] : values.q?.[state]?.[action]) || null;
   const v: Layer = {
-    caption: byAction ? "V = max Q" : "V",
+    caption: !byAction || plans(view) ? "V" : improves ? "V = max Q" : "V = Σ π Q",
     meaning: "the learned value of each state",
-    blank: view.network ? "" : "unvisited",
+    blank: knowsAll(view) ? "" : "unvisited",
     scale,
+    exists: (state, action) => !byAction || values.q?.[state]?.[action] != null,
     ofState: estimate,
     format: formatFor(size),
   };
@@ -114,19 +146,30 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     case "Q":
       return {
         ...v,
-        isEstimate: true,
-        caption: "Q",
-        meaning: "the learned value of each action; arrows are greedy",
+        isEstimate: !plans(view) && !view.halves,
+        caption: view.halves ? "Q = (Q₁ + Q₂) / 2" : "Q",
+        meaning: plans(view)
+          ? "one step of look-ahead on V"
+          : `each action's value; arrows ${improves ? "are greedy" : "are the policy"}`,
         arrows,
+        initial,
         ofAction: (s, a) => learnedValue(view, s, a),
       };
+    case "Q₁ Q₂":
+      return { ...v, caption: "Q₁, Q₂", meaning: "each update changes one, and reads the other" };
     case "V":
-      return { ...v, isEstimate: !byAction };
+      if (!plans(view)) return { ...v, isEstimate: !byAction, initial };
+      return {
+        ...v,
+        isEstimate: true,
+        meaning: "each state's value so far",
+        ...(improves && { arrows }),
+      };
     case "Policy":
       return {
         ...v,
         caption: "Policy",
-        meaning: byAction ? "the greedy actions, ties included" : "the one being evaluated",
+        meaning: improves ? "the greedy actions, ties included" : "the one being evaluated",
         arrows,
         format: null,
       };
@@ -173,7 +216,9 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     }
     case "Replay":
     case "Visits": {
-      const most = visits.reduce((top, row) => Math.max(top, sum(row)), 10);
+      const most = withNeighbour(view)
+        .flatMap((each) => each.visits)
+        .reduce((top, row) => Math.max(top, sum(row)), 10);
       return {
         ...v,
         caption: name,
@@ -189,4 +234,28 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
       };
     }
   }
+}
+
+/** The two pictures of a layer that has two, by caption. */
+export function pairOf(name: LayerName, view: View, truth: Truth): Record<string, Layer> | null {
+  if (name === "Target") {
+    return {
+      online: { ...layerOf("V", view, truth), only: "updated" },
+      target: layerOf(name, view, truth),
+    };
+  }
+  if (name !== "Q₁ Q₂") return null;
+  const half = (number: number): Layer => {
+    const q = view.halves?.[number - 1] ?? [];
+    const v = q.map((row) => row && Math.max(...row.filter((value) => value !== null)));
+    const layer = layerOf(hasActionValues(view) ? "Q" : "V", { ...view, values: { v, q } }, truth);
+    const isChanged = view.latest.update?.half === number;
+    return {
+      ...layer,
+      arrows: undefined,
+      isEstimate: isChanged,
+      only: isChanged ? "updated" : "source",
+    };
+  };
+  return { "Q₁": half(1), "Q₂": half(2) };
 }

@@ -1,7 +1,8 @@
 /** Which values the latest update changed and read, so that they can match the equation. */
 
-import type { Update } from "../api/generated";
-import { termsOf } from "../equation/terms";
+import type { Backup, Outcome, Update } from "../api/generated";
+import { changeText } from "../equation/terms";
+import { featuredAction } from "../equation/words";
 import { isRacing, type View } from "../state/view";
 import { hasActionValues } from "./layers";
 
@@ -11,16 +12,44 @@ export interface Entry {
   action: number | null;
 }
 
+/** The arrows of a backup: each state that one leads to, with its chance. */
+export interface Fan {
+  from: number;
+  to: Map<number, number>;
+  /** Null where the arrows mix a policy's actions. */
+  action: number | null;
+}
+
+export function fanOf(from: number, outcomes: Outcome[], chances?: number[]): Fan {
+  const to = new Map<number, number>();
+  for (const { action, next_state, probability } of outcomes) {
+    const chance = probability * (chances?.[action] ?? 1);
+    if (chance) to.set(next_state, (to.get(next_state) ?? 0) + chance);
+  }
+  return { from, to, action: chances ? null : (outcomes[0]?.action ?? null) };
+}
+
+function backupFan(backup: Backup): Fan {
+  const { state, outcomes, chances } = backup;
+  if (backup.kind === "evaluate") return fanOf(state, outcomes, chances);
+  return fanOf(
+    state,
+    outcomes.filter(({ action }) => action === featuredAction(backup)),
+  );
+}
+
 export interface Marks {
   updated: Entry;
   source: Entry | null;
-  change: string;
+  fan?: Fan;
+  /** "old → new". Among a backup's arrows there is no room for it. */
+  change?: string;
 }
 
-function sourceAction({ values, network }: View, update: Update): number | null {
+function sourceAction({ values, network, veil }: View, update: Update): number | null {
   if (update.next_action !== null) return update.next_action;
   // If the agent stayed put, the target saw the row as it was before this update.
-  const stayed = !network && update.next_state === update.state;
+  const stayed = !network && !veil && update.next_state === update.state;
   const row = ((network?.target_q ?? values.q)?.[update.next_state] ?? []).map((value, action) =>
     stayed && action === update.column ? update.old : value,
   );
@@ -32,18 +61,32 @@ function sourceAction({ values, network }: View, update: Update): number | null 
 }
 
 export function marksOf(view: View): Marks | null {
-  const { update } = view.latest;
+  const { update, backup } = view.latest;
+  if (isRacing(view)) return null;
+  if (backup) {
+    const improves = backup.kind === "improve";
+    return {
+      updated: { state: backup.state, action: null },
+      source: null,
+      fan: improves && view.veil ? undefined : backupFan(backup),
+    };
+  }
   // A network may train only every few steps, and its last minibatch stays on show.
-  if (!update || (update.step !== view.step && !view.network) || isRacing(view)) return null;
+  if (!update || (update.step !== view.step && !view.network)) return null;
   const byAction = hasActionValues(view);
   const action = byAction ? sourceAction(view, update) : null;
-  const terms = termsOf(update, view.scene.gamma);
   return {
     updated: { state: update.state, action: byAction ? update.column : null },
     source: update.next_value === null ? null : { state: update.next_state, action },
-    change: `${terms.old} → ${terms.new}`,
+    change: changeText(view),
   };
 }
 
 /** The state whose values are spelt out when none is selected: where the latest move began. */
 export const focusState = ({ latest }: View) => latest.move?.state ?? latest.state;
+
+export const roleOf = (marks: Marks | null, state: number, action?: number) =>
+  (["updated", "source"] as const).find(
+    (role) =>
+      marks?.[role]?.state === state && (action === undefined || marks[role]?.action === action),
+  );

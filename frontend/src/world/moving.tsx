@@ -2,9 +2,8 @@
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { isRacing, type View } from "../state/view";
-
-type Point = readonly [number, number];
+import { isRacing, plans, type View } from "../state/view";
+import type { Point } from "./board";
 
 /** While a network trains too fast to watch, the agent shows a greedy episode instead. */
 export const FilmedMove = createContext<{
@@ -15,7 +14,8 @@ export const FilmedMove = createContext<{
 
 interface AgentProps {
   view: View;
-  place(state: number): Point;
+  /** Null for a state that is not in the picture. */
+  place(state: number): Point | null;
   children: ComponentChildren;
 }
 
@@ -24,8 +24,9 @@ export function Agent({ view, place, children }: AgentProps) {
   const filmed = useContext(FilmedMove);
   const move = filmed ?? view.latest.move;
   const to = place(move?.next_state ?? view.latest.state);
+  if (!to || plans(view)) return null;
   const glides = move && (filmed || !isRacing(view));
-  const from = glides ? place(move.state) : to;
+  const from = (glides && place(move.state)) || to;
   const speed = view.status === "running" && !filmed ? (view.progress.speed ?? 1) : 1;
   const style = {
     translate: `${to[0]}px ${to[1]}px`,

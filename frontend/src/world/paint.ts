@@ -1,7 +1,9 @@
 /** Paints a layer on a board. What moves is drawn over it, by `Overlay`. */
 
 import { short, signed } from "../format";
-import { type Board, CORNERS, centreOf, type Layout, SMALLEST_SPLIT_CELL } from "./board";
+import { actionColour } from "../network/palette";
+import { actionsIn } from "../state/view";
+import { type Board, CORNERS, canSplit, centreOf, type Layout } from "./board";
 import type { Colourer } from "./colours";
 import type { Layer, Shown } from "./layers";
 
@@ -11,6 +13,7 @@ export interface Inks {
   hatch: string;
   text: string;
   cliff: string;
+  muted: string;
 }
 
 export interface Painting {
@@ -57,7 +60,7 @@ function paintPixels(context: Context, painting: Painting, hatched: CanvasPatter
     const payout = board.payouts[cell];
     const value = payout ?? layer.ofState(board.stateAt(cell));
     const isWall = board.kinds[cell] === "#";
-    if (value === null && !isWall) continue;
+    if ((value === null && !isWall) || board.kinds[cell] === " ") continue;
     const shade = payout === undefined ? colour : payoutColour;
     image.data.set(isWall ? wall : shade(value as number).channels, 4 * cell);
     image.data[4 * cell + 3] = 255;
@@ -74,6 +77,7 @@ function paintPixels(context: Context, painting: Painting, hatched: CanvasPatter
 class CellPainter {
   private readonly side: number;
   private readonly half: number;
+  private readonly marksStarts: boolean;
 
   constructor(
     private readonly context: Context,
@@ -82,15 +86,17 @@ class CellPainter {
   ) {
     this.side = painting.layout.cell - painting.layout.gap;
     this.half = this.side / 2;
+    this.marksStarts = painting.board.kinds.includes(".") || painting.board.kinds.length < 9;
   }
 
   paint(cell: number) {
     const { board, inks } = this.painting;
     const [kind, payout] = [board.kinds[cell], board.payouts[cell] ?? 0];
+    if (kind === " ") return;
     if (kind === "#") this.square(inks.wall, 0.06);
     else if (kind === "C") this.cliff(payout);
     else if (kind === "T") this.terminal(payout);
-    else this.floor(board.stateAt(cell), kind === "S");
+    else this.floor(board.stateAt(cell), kind === "S" && this.marksStarts);
   }
 
   private square(fill: string | CanvasPattern, rounding: number) {
@@ -139,21 +145,26 @@ class CellPainter {
 
   private floor(state: number, isStart: boolean) {
     const { context, half, side } = this;
-    const { layer, layout } = this.painting;
+    const { board, layer, layout } = this.painting;
     const value = layer.ofState(state);
-    const arrows = layer.arrows?.(state) ?? 0;
-    if (layer.ofAction && layout.cell >= SMALLEST_SPLIT_CELL) {
+    const arrows = actionsIn(layer.arrows?.(state));
+    if (board.initials) return this.lettered(state, value, arrows, board.initials);
+    if (layer.ofAction && canSplit(board, layout)) {
       this.triangles(state, layer.ofAction, arrows);
       const reach = side < SMALLEST_NUMBERED_SPLIT ? Math.max(7, side * 0.2) : side * 0.1;
       this.arrows(arrows, 0, reach, this.painting.inks.text, true);
     } else {
       this.square(this.fillOf(value), 0.03);
       const hasRoom = layer.format && side >= 30;
-      context.fillStyle = this.inkOn(value);
-      if (layer.format && value !== null) {
-        const y = arrows ? -side * 0.15 : 0;
-        this.text(layer.format(value), 0, y, Math.max(14, side * 0.22), side * 0.9, 550);
-      }
+      const above = arrows.length ? -side * 0.15 : 0;
+      this.number(
+        value,
+        layer.initial?.(state, null),
+        [0, above],
+        Math.max(14, side * 0.22),
+        side * 0.9,
+        550,
+      );
       const [y, reach] = hasRoom ? [side * 0.22, side * 0.14] : [0, side * 0.3];
       this.arrows(arrows, y, reach, this.inkOn(value), false);
     }
@@ -165,11 +176,50 @@ class CellPainter {
     }
   }
 
-  private triangles(state: number, ofAction: (s: number, a: number) => Shown, best: number) {
+  /** A value that has never been updated is written faintly, unless it is zero. */
+  private number(
+    value: Shown,
+    initial: Shown | undefined,
+    [x, y]: [number, number],
+    size: number,
+    room: number,
+    weight: number,
+  ) {
+    const { layer, inks } = this.painting;
+    const shown = value ?? initial;
+    if (!layer.format || shown == null) return;
+    this.context.fillStyle = value === null ? inks.muted : this.inkOn(value);
+    this.text(layer.format(shown), x, y, size, room, weight);
+  }
+
+  /** A cell of a table: its number if that fits, or else the letter of its action. */
+  private lettered(state: number, value: Shown, actions: number[], initials: string[]) {
+    const { context, side } = this;
+    const { layer } = this.painting;
+    const only = actions.length === 1 ? actions[0] : undefined;
+    const isPolicy = !layer.format && only !== undefined;
+    this.square(isPolicy ? actionColour(only) : this.fillOf(value), 0.03);
+    if (layer.format && (side >= 30 || !actions.length)) {
+      return this.number(value, layer.initial?.(state, null), [0, 0], 14, side * 0.94, 550);
+    }
+    context.fillStyle = isPolicy ? "#111827" : this.inkOn(value);
+    this.text(
+      actions.map((action) => initials[action]).join(""),
+      0,
+      0,
+      side * 0.56,
+      side * 0.9,
+      600,
+    );
+  }
+
+  private triangles(state: number, ofAction: (s: number, a: number) => Shown, best: number[]) {
     const { context, half, side } = this;
     const { board, layer, inks } = this.painting;
     const sides = board.turns.flatMap((turn, action) =>
-      turn === null ? [] : [{ corners: CORNERS[turn], value: ofAction(state, action), action }],
+      turn === null || !layer.exists(state, action)
+        ? []
+        : [{ corners: CORNERS[turn], value: ofAction(state, action), action }],
     ) as { corners: (typeof CORNERS)[number]; value: Shown; action: number }[];
     context.strokeStyle = inks.card;
     context.lineWidth = side > 60 ? 1.5 : 0.75;
@@ -184,28 +234,27 @@ class CellPainter {
     }
     if (!layer.format || side < SMALLEST_NUMBERED_SPLIT) return;
     for (const { corners, value, action } of sides) {
-      if (value === null) continue;
-      const [x, y] = [
+      const place: [number, number] = [
         (corners[0] + corners[2]) * half * 0.31,
         (corners[1] + corners[3]) * half * 0.35,
       ];
       const size = Math.max(12, side * 0.125);
-      context.fillStyle = this.inkOn(value);
-      this.text(layer.format(value), x, y, size, side * 0.37, best & (1 << action) ? 700 : 450);
+      const weight = best.includes(action) ? 700 : 450;
+      this.number(value, layer.initial?.(state, action), place, size, side * 0.37, weight);
     }
   }
 
   /** Every tied action gets its arrow. One that is not a direction gets a ring. */
-  private arrows(actions: number, y: number, reach: number, ink: string, outlined: boolean) {
-    if (!actions) return;
+  private arrows(actions: number[], y: number, reach: number, ink: string, outlined: boolean) {
+    if (!actions.length) return;
     const { context } = this;
     // A lone arrow is centred; tied ones fan out from the centre, and need to be slimmer.
-    const isTied = (actions & (actions - 1)) !== 0;
+    const isTied = actions.length > 1;
     const [tail, neck, shaft, barb] = isTied ? [0, 0.5, 0.13, 0.38] : [-0.85, 0.05, 0.2, 0.62];
     const tip = isTied ? 1.05 : 0.95;
     const shape = new Path2D();
     this.painting.board.turns.forEach((turn, action) => {
-      if (!(actions & (1 << action))) return;
+      if (!actions.includes(action)) return;
       const part =
         turn === null
           ? "M0.6 0A0.6 0.6 0 1 0 -0.6 0A0.6 0.6 0 1 0 0.6 0M0.3 0A0.3 0.3 0 1 1 -0.3 0A0.3 0.3 0 1 1 0.3 0"

@@ -1,29 +1,39 @@
 import type { Truth } from "../api/generated";
 import { short, signed, whole } from "../format";
-import type { View } from "../state/view";
-import { hasActionValues } from "./layers";
+import { plans, type View } from "../state/view";
+import { hasActionValues, knowsAll } from "./layers";
+
+/** What a state is, if the agent never acts in it. */
+export function fixtureText({ scene: { picture } }: View, state: number): string | null {
+  const kind = picture.kind === "grid" ? picture.rows.join("")[state] : "";
+  const payout = "payouts" in picture ? picture.payouts[state] : undefined;
+  if (kind === "#") return "wall";
+  if (kind === "C") return `cliff. A fall pays ${short(payout ?? 0)} and leads to the start.`;
+  if (payout !== undefined) {
+    return `terminal, worth 0. Entering it adds ${signed(short(payout))}, once.`;
+  }
+  return picture.kind === "graph" && picture.terminals.includes(state)
+    ? "terminal, worth 0."
+    : null;
+}
 
 /** All that is known of one state, in words, for hovering and for screen readers. */
 export function readout(view: View, truth: Truth, state: number): string {
   const { scene, values, visits } = view;
-  const { picture } = scene;
-  const name = scene.states[state];
-  const kind = picture.kind === "grid" ? picture.rows.join("")[state] : "";
-  const payout = "payouts" in picture ? picture.payouts[state] : undefined;
-  if (kind === "#") return `${name}: wall`;
-  if (kind === "C")
-    return `${name}: cliff. A fall pays ${short(payout ?? 0)} and leads to the start.`;
-  if (payout !== undefined) {
-    return `${name}: terminal, worth 0. Entering it adds ${signed(short(payout))}, once.`;
-  }
+  const [name, fixture] = [scene.states[state], fixtureText(view, state)];
+  if (fixture) return `${name}: ${fixture}`;
   const counts = visits[state] ?? [];
   const total = counts.reduce((sum, count) => sum + count, 0);
   const learned = (value: number | null | undefined, count?: number) =>
-    (count || view.network) && value != null ? short(value) : "unvisited";
-  const estimates = hasActionValues(view)
-    ? scene.actions.map((action, a) => `${action} ${learned(values.q?.[state]?.[a], counts[a])}`)
-    : [`V ${learned(values.v[state], total)}`];
+    (count || knowsAll(view)) && value != null ? short(value) : "unvisited";
+  const estimates =
+    hasActionValues(view) && !plans(view)
+      ? scene.actions.flatMap((action, a) => {
+          const q = values.q?.[state]?.[a];
+          return q == null ? [] : [`${action} ${learned(q, counts[a])}`];
+        })
+      : [`V ${learned(values.v[state], total)}`];
   const exact = truth.v[state];
   const exactText = `${truth.symbol} ${exact == null ? "not finite" : short(exact)}`;
-  return `${name}: ${[...(total || view.network ? estimates : []), exactText, `${whole(total)} ${view.network ? "in the buffer" : "updates"}`].join(" · ")}`;
+  return `${name}: ${[...(total || knowsAll(view) ? estimates : []), exactText, `${whole(total)} ${view.network ? "in the buffer" : "updates"}`].join(" · ")}`;
 }

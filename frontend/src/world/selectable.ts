@@ -8,33 +8,69 @@ const MOVES: Record<string, [number, number]> = {
 const within = (index: number, count: number) =>
   Math.max(0, Math.min(count - 1, Math.floor(index)));
 
-/** The attributes that let a cell be chosen by pointer, touch or arrow keys, to read its values. */
+interface Handlers {
+  select(cell: number | null): void;
+  pin(cell: number): void;
+  /** If there is one, it gets what would have been pinned. */
+  painter?: { touch(cells: number[]): void; lift(): void };
+}
+
+/** The cells on a straight line, so that a fast drag leaves no gaps. */
+export function cellsBetween(from: number, to: number, columns: number): number[] {
+  const [row, column] = [Math.floor(from / columns), from % columns];
+  const [down, right] = [Math.floor(to / columns) - row, (to % columns) - column];
+  const count = Math.max(Math.abs(down), Math.abs(right), 1);
+  return Array.from(
+    { length: count + 1 },
+    (_, at) =>
+      Math.round(row + (down * at) / count) * columns + Math.round(column + (right * at) / count),
+  );
+}
+
+/** The attributes that let a cell be read, pinned or painted, by pointer, touch or keyboard. */
 export function selectable(
   { rows, columns }: { rows: number; columns: number },
   selected: number | null,
-  select: (cell: number | null) => void,
+  { select, pin, painter }: Handlers,
 ) {
-  const choose = (row: number, column: number) =>
-    select(within(row, rows) * columns + within(column, columns));
-  const point = ({ currentTarget, clientX, clientY }: PointerEvent) => {
+  const cellAt = (row: number, column: number) =>
+    within(row, rows) * columns + within(column, columns);
+  const under = ({ currentTarget, clientX, clientY }: MouseEvent) => {
     const { left, top, width, height } = (currentTarget as Element).getBoundingClientRect();
-    choose(((clientY - top) / height) * rows, ((clientX - left) / width) * columns);
+    return cellAt(((clientY - top) / height) * rows, ((clientX - left) / width) * columns);
   };
+  const isDragged = ({ currentTarget, pointerId }: PointerEvent) =>
+    (currentTarget as Element).hasPointerCapture(pointerId);
   return {
     role: "application" as const,
     tabIndex: 0,
-    "aria-label": "The world. The arrow keys choose a cell, and its values are read out.",
-    onPointerMove: point,
-    onPointerDown: point,
+    "aria-label": `The world. The arrow keys choose a state, and Enter ${painter ? "paints" : "inspects"} it.`,
+    onPointerDown(event: PointerEvent) {
+      select(under(event));
+      if (!painter || event.button) return;
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+      painter.touch([under(event)]);
+    },
+    onPointerMove(event: PointerEvent) {
+      const cell = under(event);
+      if (isDragged(event)) painter?.touch(cellsBetween(selected ?? cell, cell, columns));
+      select(cell);
+    },
+    onLostPointerCapture: () => painter?.lift(),
+    onClick: (event: MouseEvent) => painter || pin(under(event)),
     onPointerLeave: ({ pointerType }: PointerEvent) => pointerType === "mouse" && select(null),
     onBlur: () => select(null),
     onKeyDown(event: KeyboardEvent) {
       const move = MOVES[event.key];
       if (event.key === "Escape") select(null);
+      if (event.key === "Enter" && selected !== null) {
+        painter?.touch([selected]);
+        return painter ? painter.lift() : pin(selected);
+      }
       if (!move) return;
       event.preventDefault();
       if (selected === null) select(0);
-      else choose(Math.floor(selected / columns) + move[0], (selected % columns) + move[1]);
+      else select(cellAt(Math.floor(selected / columns) + move[0], (selected % columns) + move[1]));
     },
   };
 }

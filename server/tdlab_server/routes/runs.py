@@ -25,7 +25,7 @@ class StartOptions(Model):
 
 
 class KeepOptions(Model):
-    keep: bool | None = Field(None, description="Whether to store it. Left out: as its parent.")
+    keep: bool | None = Field(None, description="Whether to store a fork. Left out: as its parent.")
 
 
 class Fork(Model):
@@ -100,10 +100,14 @@ async def delete_run(run: NamedRun, runs: Runs) -> None:
 
 @router.post("/runs/{id}/control")
 async def control_run(
-    run: NamedRun, command: Annotated[Command, Body()], runs: Runs, request: Request
+    run: NamedRun,
+    command: Annotated[Command, Body()],
+    options: Annotated[KeepOptions, Query()],
+    runs: Runs,
+    request: Request,
 ) -> RunInfo:
     """Apply a command. The reply comes once that is done, and is a fork if it changed the past."""
-    return (await control(runs, run, command)).info(str(request.base_url))
+    return (await control(runs, run, command, options.keep)).info(str(request.base_url))
 
 
 @router.post("/runs/{id}/fork", status_code=201)
@@ -116,5 +120,4 @@ async def fork_run(
 ) -> RunInfo:
     """Start a paused run that shares this one's past up to a step."""
     step = run.step if fork.step is None else fork.step
-    kept = run.kept if options.keep is None else options.keep
-    return (await runs.fork(run, step, fork.changes, kept)).info(str(request.base_url))
+    return (await runs.fork(run, step, fork.changes, options.keep)).info(str(request.base_url))

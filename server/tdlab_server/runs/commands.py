@@ -15,14 +15,14 @@ from tdlab_server.runs.registry import Registry
 from tdlab_server.runs.run import Run
 
 
-async def control(runs: Registry, run: Run, command: Command) -> Run:
+async def control(runs: Registry, run: Run, command: Command, keep_fork: bool | None) -> Run:
     """Return the run that the command went to: a fork, if it would have changed the past."""
     if isinstance(command, Play) and command.speed == 0:
         command = Pause()
     async with run.lock:
         await run.ending_stored()
         if run.present.past and _alters_course(command):
-            return await _fork(runs, run, command)
+            return await _fork(runs, run, command, keep_fork)
         applied = await _start(run, command)
     # Outside the lock, so that a pause can cut a long step short.
     if applied:
@@ -36,12 +36,12 @@ def _alters_course(command: Command) -> bool:
     return isinstance(command, Set | Act) and not only_lengthens
 
 
-async def _fork(runs: Registry, run: Run, command: Command) -> Run:
+async def _fork(runs: Registry, run: Run, command: Command, kept: bool | None) -> Run:
     if isinstance(command, Set):
-        return await runs.fork(run, run.step, command.changes, run.kept)
+        return await runs.fork(run, run.step, command.changes, kept)
     assert isinstance(command, Act)
     await _with_choice(run, command)  # A refusal must leave no fork behind.
-    return await control(runs, await runs.fork(run, run.step, {}, run.kept), command)
+    return await control(runs, await runs.fork(run, run.step, {}, kept), command, kept)
 
 
 async def _start(run: Run, command: Command) -> Awaitable[object] | None:

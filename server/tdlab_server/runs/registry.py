@@ -57,7 +57,7 @@ class Registry:
             run.play(Play())
         return run
 
-    async def fork(self, parent: Run, step: int, changes: Fields, kept: bool) -> Run:
+    async def fork(self, parent: Run, step: int, changes: Fields, kept: bool | None) -> Run:
         """A paused run with the parent's past up to `step`, and nothing of what came after."""
         parent.check_replayable()
         if step > parent.reached:
@@ -69,6 +69,7 @@ class Registry:
         request = revised_request(json.loads(parent.record.request), spec, base)
         problem = await asyncio.to_thread(prepare, spec)
         lineage = {"parent": parent.id, "forked_at": step, "speed": parent.record.speed}
+        kept = parent.kept if kept is None else kept
         run = await self._add(problem, spec, request, kept, **lineage)
         run.live.open()
         await run.halt(Step(count=step - run.reached) if step > run.reached else Pause())

@@ -1,0 +1,111 @@
+import { useEffect, useMemo } from "preact/hooks";
+import type { Catalog } from "../api/generated";
+import { Charts } from "../charts/Charts";
+import { EditorCard } from "../editor/EditorCard";
+import { Equation } from "../equation/Equation";
+import { whole } from "../format";
+import { Inspector } from "../inspector/Inspector";
+import { useInspection } from "../inspector/useInspection";
+import { SimulatedCard } from "../network/SimulatedCard";
+import type { Branch } from "../state/branch";
+import { settingsOf, settingValue, valueText, worldId } from "../state/request";
+import type { Tools } from "../state/tools";
+import type { View } from "../state/view";
+import type { Fan } from "../world/marks";
+import { WorldCard } from "../world/WorldCard";
+
+interface SideProps {
+  tools: Tools;
+  branch: Branch;
+  view: View;
+  /** The run beside it. */
+  other: Branch | null;
+  fan?: Fan;
+}
+
+/** The settings in which a run differs from the one beside it. */
+function differences(catalog: Catalog, branch: Branch, other: Branch): string[] {
+  const [mine, theirs] = [branch.settings.value, other.settings.value];
+  const isAlike = worldId(mine) !== null && worldId(mine) === worldId(theirs);
+  const isDrawnAnew = !isAlike && JSON.stringify(mine.env) !== JSON.stringify(theirs.env);
+  const told = settingsOf(catalog, isAlike ? mine : { ...mine, env: {} }).flatMap(
+    ({ name, label, symbol }) => {
+      const [here, there] = [mine, theirs].map((spec) =>
+        valueText(settingValue(catalog, spec, name)),
+      );
+      return here === there
+        ? []
+        : [here?.startsWith("[") ? `own ${label}` : `${symbol || label} = ${here}`];
+    },
+  );
+  return [...(isDrawnAnew ? ["another world"] : []), ...told].slice(0, 3);
+}
+
+function Side({ tools, branch, view: own, other, fan }: SideProps) {
+  const beside = other?.view.value ?? undefined;
+  const view = useMemo(() => ({ ...own, beside }), [own, beside]);
+  const { picture } = view.scene;
+  const isInHand = branch === tools.session.branch;
+  const catalog = tools.session.catalog.value as Catalog;
+  const title = other && (
+    <h2 class="branch" data-in-hand={isInHand}>
+      {branch.origin.name}
+      {!isInHand && (
+        <small>
+          {[`step ${whole(view.step)}`, ...differences(catalog, branch, other)].join(" · ")}
+        </small>
+      )}
+    </h2>
+  );
+  return picture.kind === "simulated" ? (
+    <SimulatedCard key={JSON.stringify(picture)} view={view} picture={picture} title={title} />
+  ) : (
+    <WorldCard {...{ tools, branch, view, title, isInHand, fan }} />
+  );
+}
+
+function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: View }) {
+  const twin = tools.session.family.twin.value;
+  const twinView = twin?.view.value;
+  const { picture, states, grid, choices } = view.scene;
+  const inspection = useInspection(view, tools.pinned.value);
+  const mode = tools.mode.value;
+  const isLost = (mode === "edit" && !grid) || (mode === "drive" && !choices.length);
+  useEffect(() => tools.pin(null), [picture.kind, states.length]);
+  useEffect(() => void (isLost && tools.toggle(mode)), [isLost]);
+
+  const isPaired = Boolean(twin && twinView);
+  const beside = twin && twinView && (
+    <Side tools={tools} branch={twin} view={twinView} other={branch} />
+  );
+  const isParentBeside = twin === branch.origin.parent;
+  return (
+    <main
+      class="panels"
+      data-paired={isPaired}
+      data-code={tools.showsCode.value && mode !== "edit"}
+    >
+      {isParentBeside && beside}
+      <Side {...{ tools, branch, view }} other={isPaired ? twin : null} fan={inspection?.fan} />
+      {!isParentBeside && beside}
+      {mode === "edit" ? <EditorCard tools={tools} /> : <Equation view={view} tools={tools} />}
+      {inspection ? (
+        <Inspector view={view} inspection={inspection} tools={tools} />
+      ) : (
+        <Charts
+          view={view}
+          run={branch.run.value}
+          names={twin && twinView ? [branch.origin.name, twin.origin.name] : null}
+          beside={twinView?.curves ?? null}
+          isBrief={isPaired || mode === "edit"}
+          onSeek={(episode) => tools.session.seek(episode ? { episode } : { step: 0 })}
+        />
+      )}
+    </main>
+  );
+}
+
+export function Panels({ tools }: { tools: Tools }) {
+  const [branch, view] = [tools.session.branch, tools.quiz.view.value];
+  return branch && view ? <Shown {...{ tools, branch, view }} /> : <main class="panels" />;
+}

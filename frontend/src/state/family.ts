@@ -1,0 +1,99 @@
+import { batch, computed, signal } from "@preact/signals";
+import { Trouble } from "../api/client";
+import type { RunInfo } from "../api/generated";
+import { Branch } from "./branch";
+import { isOver, isPlaying } from "./view";
+
+/** A run and its forks. One is in hand, and its twin is shown beside it at the same step. */
+export class Family {
+  readonly branches = signal<Branch[]>([]);
+  readonly current = signal<Branch | null>(null);
+  readonly isPaired = signal(true);
+  /** The parent of the one in hand, or else its latest fork. */
+  readonly twin = computed(() => {
+    const current = this.current.value;
+    if (!current || !this.isPaired.value) return null;
+    const isChild = ({ origin }: Branch) => origin.parent === current;
+    return current.origin.parent ?? this.branches.value.findLast(isChild) ?? null;
+  });
+  private mirroring: "idle" | "busy" | "again" = "idle";
+
+  constructor(private readonly onTrouble: (message: string) => void) {}
+
+  /** Let go of every run, and begin with this one. */
+  found(run: RunInfo, isOwn: boolean, parentRun: RunInfo | null = null) {
+    this.release();
+    const make = (each: RunInfo, name: string, parent: Branch | null, own: boolean) =>
+      new Branch(each, { name, parent, isOwn: own }, this.onTrouble);
+    const parent = parentRun && make(parentRun, "Parent", null, false);
+    const branch = make(run, parent ? "Fork 1" : "Original", parent, isOwn);
+    this.take(branch, parent ? [parent, branch] : [branch]);
+  }
+
+  adopt(fork: RunInfo, parent: Branch) {
+    const branches = this.branches.value;
+    const origin = { name: `Fork ${branches.length}`, parent, isOwn: true };
+    const branch = new Branch(fork, origin, this.onTrouble);
+    this.isPaired.value = true;
+    this.take(branch, [...branches, branch]);
+  }
+
+  take(branch: Branch, branches = this.branches.value) {
+    branch.view.value ??= this.current.value?.view.value ?? null;
+    batch(() => {
+      this.branches.value = branches;
+      this.current.value = branch;
+    });
+    this.showOnlyThePair();
+  }
+
+  pair(isPaired: boolean) {
+    this.isPaired.value = isPaired;
+    this.showOnlyThePair();
+    this.mirror();
+  }
+
+  release() {
+    for (const branch of this.branches.value) branch.release();
+  }
+
+  /** Have the twin do as the one in hand does. It never holds the one in hand up. */
+  async mirror() {
+    if (this.mirroring !== "idle") {
+      this.mirroring = "again";
+      return;
+    }
+    do {
+      this.mirroring = "busy";
+      await this.catchUp().catch((error) => {
+        if (!(error instanceof Trouble)) throw error;
+      });
+    } while ((this.mirroring as string) === "again");
+    this.mirroring = "idle";
+  }
+
+  private async catchUp() {
+    const [current, twin] = [this.current.value, this.twin.value];
+    if (!current || !twin) return;
+    const { step, speed, status } = await current.send("GET", "");
+    // The twin may have ended before that step.
+    await twin
+      .control({ action: "seek", step })
+      .catch(async () =>
+        twin.control({ action: "seek", step: (await twin.send("GET", "")).reached }),
+      );
+    if (isPlaying(status) && !isOver(twin.status)) {
+      await twin.control({ action: "play", speed: speed ?? "max" });
+    }
+  }
+
+  private showOnlyThePair() {
+    for (const branch of this.branches.value) {
+      if (branch === this.current.value || branch === this.twin.value) branch.show();
+      else {
+        branch.hide();
+        if (isPlaying(branch.status)) branch.control({ action: "pause" }).catch(() => {});
+      }
+    }
+  }
+}
