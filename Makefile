@@ -14,7 +14,7 @@ run: $(INSTALLED) $(BUNDLE)
 test: $(INSTALLED_DEV) $(BUNDLE)
 	$(BIN)/python scripts/browser.py
 	cd frontend && npm test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .

@@ -4,13 +4,17 @@ import sys
 
 from benchmarks.dqn import dqn_learning, dqn_speed
 from benchmarks.engine import learning, solving
+from benchmarks.methods import methods
 from benchmarks.page import page
 from benchmarks.serving import serving
+from benchmarks.timeline import timeline
 
 GROUPS = {
     "learning": learning,
+    "methods": methods,
     "solving": solving,
     "serving": serving,
+    "timeline": timeline,
     "page": page,
     "dqn": dqn_speed,
     "dqn-learning": dqn_learning,

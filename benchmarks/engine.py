@@ -33,12 +33,6 @@ def learning() -> Iterator[Row]:
     )
     yield Row("`tdlab.run`, cliff, 500,000 episodes", ratio(cliff_spec(episodes=500_000)), "×", 350)
     yield Row("`tdlab.run`, cliff, 500 episodes", ratio(cliff_spec(episodes=500)), "×")
-    for algorithm in ("sarsa", "expected-sarsa"):
-        yield Row(
-            f"`tdlab.run`, cliff, {algorithm}", ratio(cliff_spec(algorithm, episodes=500_000)), "×"
-        )
-    for algorithm in ("td", "mc"):
-        yield Row(f"`tdlab.run`, maze, {algorithm}", ratio(on("maze-4x3", algorithm)), "×")
     yield Row("`tdlab.run`, Taxi", ratio(on("Taxi-v4", "q-learning")), "×")
     yield Row("`tdlab.run`, 256×256 grid", ratio(on(scattered_grid(256), "q-learning")), "×")
 

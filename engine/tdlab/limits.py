@@ -21,6 +21,6 @@ HIDDEN_UNITS = 8192
 EPISODES = 100_000_000
 TABLE_ENTRIES = 100_000_000
 # What a run keeps of its past: snapshots to replay from, and a network's frames.
-TIMELINE_BYTES = 60_000_000
+TIMELINE_BYTES = 63_500_000
 FRAME_BYTES = 30_000_000
 MARKS = 1000

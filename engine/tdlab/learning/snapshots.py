@@ -29,7 +29,11 @@ def latest_moves(notes: Notes, position: Records) -> Records:
 def beyond_the_moment(rule: Rule, memory: Memory, more: More) -> Arrays:
     now, notes, states = memory.position[0], more.notes, len(rule.cover)
     done = now["seed"] - rule.first_seed
-    hidden = np.r_[np.flatnonzero(~np.isnan(rule.cover)), states : len(memory.values)]
+    covered = np.flatnonzero(~np.isnan(rule.cover))
+    was_used = (memory.values[covered] != rule.initial_values[covered]) | (
+        memory.visits[covered] > 0
+    )
+    hidden = np.r_[covered[was_used.any(axis=1)], states : len(memory.values)]
     in_use = memory._asdict() | notes._asdict()
     in_use |= {f"hidden_{name}": in_use.pop(name)[hidden] for name in _TABLES}
     in_use |= {name: in_use[name][:done] for name in ("earlier_values", "earlier_v")}
@@ -42,11 +46,13 @@ def beyond_the_moment(rule: Rule, memory: Memory, more: More) -> Arrays:
     return {name: array.copy() for name, array in in_use.items() if array.size}
 
 
-def restored(snapshot: Arrays, memory: Memory, notes: Notes) -> Notes:
+def restored(snapshot: Arrays, rule: Rule, memory: Memory, notes: Notes) -> Notes:
     """Fill a blank memory and blank notes."""
     for name, array in (memory._asdict() | notes._asdict()).items():
         if name in snapshot and name != "trail":
             array[: len(snapshot[name])] = snapshot[name]
+    covered = np.flatnonzero(~np.isnan(rule.cover))
+    memory.values[covered] = rule.initial_values[covered]
     if "hidden" in snapshot:
         for name in _TABLES:
             getattr(memory, name)[snapshot["hidden"]] = snapshot[f"hidden_{name}"]

@@ -118,4 +118,5 @@ class TabularLearner:
         agent = self._problem.spec.agent
         self._memory = setup.blank_memory(self._rule, agent)
         notes = setup.blank_notes(self._problem.table_shape, agent)
-        self._more = self._more._replace(notes=snapshots.restored(snapshot, self._memory, notes))
+        notes = snapshots.restored(snapshot, self._rule, self._memory, notes)
+        self._more = self._more._replace(notes=notes)

@@ -118,6 +118,8 @@ export abstract class Follower {
       return;
     }
     this.undrawn = advance(this.undrawn, message);
+    // Someone is waiting for a new scene, and those are too rare to pile up.
+    if (message.scene) this.view.value = this.undrawn;
     this.drawing ||= requestAnimationFrame(() => {
       this.drawing = 0;
       this.view.value = this.undrawn;

@@ -59,7 +59,8 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
   const selected = chosen !== null && chosen < scene.states.length ? chosen : null;
   const [layer, pair] = useMemo(
     () => [layerOf(name, view, truth), pairOf(name, view, truth)] as const,
-    [name, view, truth],
+    // The truth stays the same from frame to frame, and need not be painted again.
+    [name, truth, name === "True" && !plans(view) ? view.beside?.scene : view],
   );
   useEffect(() => branch.showTdErrors(name === "TD error"), [name, branch]);
 

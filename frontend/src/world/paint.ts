@@ -6,6 +6,7 @@ import { actionsIn } from "../state/view";
 import { type Board, CORNERS, canSplit, centreOf, type Layout } from "./board";
 import type { Colourer } from "./colours";
 import type { Layer, Shown } from "./layers";
+import { arrowStamp, hatching } from "./stamps";
 
 export interface Inks {
   card: string;
@@ -31,25 +32,6 @@ const SMALLEST_TEXT = 10;
 const SMALLEST_NUMBERED_SPLIT = 76;
 const SMALLEST_DETAILED_CELL = 14;
 const font = (size: number, weight = 450) => `${weight} ${size}px "Inter Variable", sans-serif`;
-
-function hatching(context: Context, { card, hatch }: Inks): CanvasPattern {
-  const side = Math.round(8 * devicePixelRatio);
-  const tile = new OffscreenCanvas(side, side).getContext(
-    "2d",
-  ) as OffscreenCanvasRenderingContext2D;
-  tile.fillStyle = card;
-  tile.fillRect(0, 0, side, side);
-  tile.strokeStyle = hatch;
-  tile.lineWidth = 1.2 * devicePixelRatio;
-  for (const offset of [0, side, 2 * side]) {
-    tile.moveTo(offset - 2 * side, 2 * side);
-    tile.lineTo(offset + side, -side);
-  }
-  tile.stroke();
-  const pattern = context.createPattern(tile.canvas, "repeat") as CanvasPattern;
-  pattern.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
-  return pattern;
-}
 
 /** One pixel a cell, scaled up: the only way to keep up with tens of thousands of them. */
 function paintPixels(context: Context, painting: Painting, hatched: CanvasPattern) {
@@ -78,6 +60,7 @@ class CellPainter {
   private readonly side: number;
   private readonly half: number;
   private readonly marksStarts: boolean;
+  private readonly stamps = new Map<string, OffscreenCanvas>();
 
   constructor(
     private readonly context: Context,
@@ -102,6 +85,7 @@ class CellPainter {
   private square(fill: string | CanvasPattern, rounding: number) {
     const { context, half, side } = this;
     context.fillStyle = fill;
+    if (side * rounding < 1) return context.fillRect(-half, -half, side, side);
     context.beginPath();
     context.roundRect(-half, -half, side, side, side * rounding);
     context.fill();
@@ -244,31 +228,18 @@ class CellPainter {
     }
   }
 
-  /** Every tied action gets its arrow. One that is not a direction gets a ring. */
+  /** Stamped from a picture that is drawn once: a large grid has hundreds of each. */
   private arrows(actions: number[], y: number, reach: number, ink: string, outlined: boolean) {
     if (!actions.length) return;
-    const { context } = this;
-    // A lone arrow is centred; tied ones fan out from the centre, and need to be slimmer.
-    const isTied = actions.length > 1;
-    const [tail, neck, shaft, barb] = isTied ? [0, 0.5, 0.13, 0.38] : [-0.85, 0.05, 0.2, 0.62];
-    const tip = isTied ? 1.05 : 0.95;
-    const shape = new Path2D();
-    this.painting.board.turns.forEach((turn, action) => {
-      if (!actions.includes(action)) return;
-      const part =
-        turn === null
-          ? "M0.6 0A0.6 0.6 0 1 0 -0.6 0A0.6 0.6 0 1 0 0.6 0M0.3 0A0.3 0.3 0 1 1 -0.3 0A0.3 0.3 0 1 1 0.3 0"
-          : `M${shaft} ${-tail}V${-neck}H${barb}L0 ${-tip}L${-barb} ${-neck}H${-shaft}V${-tail}Z`;
-      const place = new DOMMatrix().translate(0, y).rotate(90 * (turn ?? 0));
-      shape.addPath(new Path2D(part), place.scale(reach));
-    });
-    if (outlined) {
-      context.strokeStyle = this.painting.inks.card;
-      context.lineWidth = 2;
-      context.stroke(shape);
-    }
-    context.fillStyle = ink;
-    context.fill(shape);
+    const key = `${actions} ${ink}`;
+    const { board, inks } = this.painting;
+    const turns = actions.map((action) => board.turns[action] ?? null);
+    const stamp =
+      this.stamps.get(key) ?? arrowStamp(turns, reach, ink, outlined ? inks.card : null);
+    this.stamps.set(key, stamp);
+    const side = stamp.width / devicePixelRatio;
+    const [left, top] = [0, y].map((at) => Math.round(at + this.half - side / 2) - this.half);
+    this.context.drawImage(stamp, left as number, top as number, side, side);
   }
 }
 
@@ -281,15 +252,16 @@ export function paintBoard(canvas: HTMLCanvasElement, painting: Painting) {
   const context = canvas.getContext("2d") as Context;
   context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
-  const hatched = hatching(context, painting.inks);
+  const hatched = hatching(context, painting.inks.card, painting.inks.hatch);
   if (layout.cell < SMALLEST_DETAILED_CELL) return paintPixels(context, painting, hatched);
   context.textAlign = "center";
   context.lineJoin = "round";
+  // With an odd gap, edges would fall between pixels, which is blurred and slow.
+  const [nudge, ratio] = [(layout.gap % 2) / 2, devicePixelRatio];
   const painter = new CellPainter(context, painting, hatched);
   for (let cell = 0; cell < board.kinds.length; cell++) {
-    context.save();
-    context.translate(...centreOf(board, layout, cell));
+    const [x, y] = centreOf(board, layout, cell);
+    context.setTransform(ratio, 0, 0, ratio, (x - nudge) * ratio, (y - nudge) * ratio);
     painter.paint(cell);
-    context.restore();
   }
 }

@@ -1,5 +1,6 @@
 """`tdlab serve`."""
 
+import gc
 import os
 import re
 import socket
@@ -107,5 +108,7 @@ def serve(
     click.echo(f"tdlab is at {url}\nRuns are stored in {data_dir}. Press Ctrl-C to stop.")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # Otherwise each full collection walks all that was imported, and stalls every viewer.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -28,7 +28,8 @@ async def change(run: Run, changes: Fields) -> None:
     run.check_replayable()
     await run.settle()
     try:
-        await run.live.order(Pause())
+        if not run.live.is_resting:
+            await run.live.order(Pause())
         await run.ending_stored()
         spec, base = await amendment_of(run.spec, run.reached, changes)
         if spec == run.spec:

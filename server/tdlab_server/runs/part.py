@@ -57,6 +57,14 @@ class Part:
     def loading(self) -> bool:
         return self.active and not self._loaded
 
+    @property
+    def is_resting(self) -> bool:
+        """Whether it stands at its checkpoint, with nothing to do."""
+        return (
+            not (self.playing or self._waiting or self.loading)
+            and self.progress == self._checkpoint
+        )
+
     def order(self, command: Play | Pause | Step) -> asyncio.Future[None]:
         """Send a command. The future ends once it is applied, or once it never can be."""
         applied = asyncio.get_running_loop().create_future()

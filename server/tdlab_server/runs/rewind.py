@@ -39,8 +39,10 @@ class Rewind:
             self._seat.leave()
         self._seat, self._phase, self.is_playing = None, None, False
         self._reply(None)
+        was_shown = self._run.present.past
         self._run.present.forget_past()
-        self._run.notify()
+        if was_shown:
+            self._run.notify()
 
     async def seek(self, command: Seek, onwards: bool = False) -> None:
         """Between two kept frames, the earlier one is shown, unless the move is `onwards`."""

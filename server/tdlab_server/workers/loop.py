@@ -1,5 +1,6 @@
 """A worker's main loop, which shares its time between many jobs."""
 
+import gc
 import math
 import queue
 import time
@@ -36,6 +37,8 @@ class WorkerLoop:
 
     def run(self) -> None:
         self._tasks.warm_up(self._is_first)
+        # Numba and torch leave so many objects that one collection would stall every job.
+        gc.freeze()
         self._pipe.send(Ready())
         while True:
             now = time.perf_counter()
