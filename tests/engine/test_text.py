@@ -88,3 +88,13 @@ def test_a_faulty_world_is_refused_with_its_place(text, words):
 def test_another_encoding_is_named():
     with pytest.raises(tdlab.SpecError, match="UTF-8"):
         decoded("S.G".encode("utf-16"), "map.txt")
+
+
+def test_a_table_from_a_european_spreadsheet_or_a_chat_reads_the_same():
+    rows = "a;go;a;0,125;-1,5\na;go;b;0,875;{}\nb;terminal"
+    text = f"```csv\nsep=;\nfrom;action;to;probability;reward\n{rows}\n```"
+    mdp = read_world(text.format("2")).mdp
+    assert [(t.probability, t.reward) for t in mdp.transitions] == [(0.125, -1.5), (0.875, 2)]
+    assert mdp.terminals == ["b"]
+    with pytest.raises(SpecError, match="Line 5, reward: '1,250' is not a number"):
+        read_world(text.format("1,250"))

@@ -1,6 +1,7 @@
 """Reads the files that people save and bring: a world, or a whole run."""
 
 import json
+import re
 from typing import Any, Literal
 
 from pydantic import Field
@@ -14,6 +15,8 @@ from tdlab.spec.mdp import Transition
 from tdlab.spec.text import Lines, map_rows, split_cells
 
 USUAL_LETTERS = {"rewards": {"G": 1, "P": -1}, "cliffs": {"C": -100}}
+# As many spreadsheets write 0.75. One that could be thousands, such as 1,250, is refused.
+_DECIMAL_COMMA = re.compile(r"^(?![-−+]?[1-9]\d{0,2},\d{3}$)([-−+]?\d+),(\d+)$")
 
 
 class RunFile(Model):
@@ -103,10 +106,12 @@ def _transitions(lines: Lines) -> dict[str, Any]:
             cause = f"Line {line} has a cell under no heading."
             raise SpecError("text", cause, "Write decimals with a point, or add the heading.")
         row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-        role = row.get("action", "terminal").lower()
+        role = row.get("action", "").lower()
         if "from" in row and row.keys() <= {"from", "action"} and role in ("terminal", "start"):
             mdp["terminals" if role == "terminal" else "start"].append(row["from"])
             continue
+        for name in row.keys() & {"probability", "reward", "noise"}:
+            row[name] = _DECIMAL_COMMA.sub(r"\1.\2", row[name])
         try:
             mdp["transitions"].append(Transition.parse(row))
         except SpecError as error:

@@ -1,6 +1,7 @@
 """Maps and tables as people type them, or as a spreadsheet copies and saves them."""
 
 import csv
+import re
 from collections.abc import Collection
 
 from tdlab import limits
@@ -8,6 +9,8 @@ from tdlab.errors import SpecError, quote
 
 FLOOR, WALL, START = ".", "#", "S"
 _SEPARATORS = "\t;,"
+# A Markdown fence, or the line in which Excel names its separator.
+_WRAPPING = re.compile(r"\s*(```\w*|sep=.)\s*")
 
 # Each line that is not blank, with its number in the text.
 Lines = list[tuple[int, list[str]]]
@@ -18,7 +21,10 @@ def split_cells(text: str, field: str, letters: Collection[str] = ()) -> tuple[L
 
     A character among `letters` names a cell, and so separates nothing.
     """
-    lines = text.replace("\ufeff", "").splitlines()
+    lines = [
+        "" if _WRAPPING.fullmatch(line) else line
+        for line in text.replace("\ufeff", "").splitlines()
+    ]
     separator = next(
         (mark for mark in _SEPARATORS if mark not in letters and _separates(mark, lines)), None
     )
