@@ -52,5 +52,5 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BUNDLE)
 	touch $@
 
 $(INSTALLED_DEV): $(INSTALLED)
-	$(BIN)/python -m pip install --constraint constraints.txt --group dev --editable ".[atari]"
+	$(BIN)/python -m pip install --constraint constraints.txt --group dev --editable ".[atari,cluster,matplotlib]"
 	touch $@

@@ -14,6 +14,7 @@ from tdlab.catalog import Catalog, Setting, catalog, settings_of
 from tdlab.live.messages import PROTOCOL, Film, History, Part, ServerMessage, ValueMap
 from tdlab.problem import prepare
 from tdlab.spec.grid import Grid
+from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport, SweepPage
 from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.routes.runs import RunPage
 
@@ -46,6 +47,10 @@ def typescript() -> str:
         film=Film,
         map=ValueMap,
         history=History,
+        sweeps=SweepPage,
+        curves=CurveReport,
+        results=ResultReport,
+        case=CaseInfo,
     )
     schema = _plain(api.model_json_schema(mode="serialization")) | {"title": "Api"}
     banner = "// Generated from the Python messages by `make generate`. Edit those instead."
@@ -127,6 +132,13 @@ def settings_page() -> str:
         ["Interventions of a run", f"{limits.INTERVENTIONS:,}"],
         ["Episodes of a run, over all seeds", f"{limits.EPISODES:,}"],
         ["Values of a run, over all seeds", f"{limits.TABLE_ENTRIES:,}"],
+        ["Variants of a sweep, or runs of an overlay", f"{limits.VARIANTS:,}"],
+        ["Axes of a sweep", f"{limits.AXES:,}"],
+        ["Cases of a sweep", f"{limits.CASES:,}"],
+        ["Seeds of a sweep, over all cases", f"{limits.SWEEP_SEEDS:,}"],
+        ["Episodes of a sweep, over all cases", f"{limits.EPISODES:,}"],
+        ["Episodes of a case, over all seeds", f"{limits.CASE_EPISODES:,}"],
+        ["Bytes of a sweep's specs, over all cases", f"{limits.SWEEP_BYTES:,}"],
     ]
     sections = {
         "Run": _settings(known.settings),

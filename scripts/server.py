@@ -74,10 +74,19 @@ class Server:
         return f"/api/runs/{run['id']}"
 
     def finish(self, spec: dict[str, Any], **query: Any) -> str:
-        path = self.start(spec, **query)
+        return self._finished(self.start(spec, **query))
+
+    def _finished(self, path: str) -> str:
         run = self.get(path, wait=100)
         assert run["status"] == "finished", run
         return path
+
+    def start_sweep(self, spec: dict[str, Any], **query: Any) -> str:
+        sweep = self.http.post("/api/sweeps", json=spec, params=query).raise_for_status().json()
+        return f"/api/sweeps/{sweep['id']}"
+
+    def finish_sweep(self, spec: dict[str, Any], **query: Any) -> str:
+        return self._finished(self.start_sweep(spec, **query))
 
     def control(self, path: str, action: str, **fields: Any) -> Any:
         reply = self.http.post(f"{path}/control", json={"action": action, **fields})

@@ -27,6 +27,8 @@ def test_an_example_prints_what_its_comments_say(server, code):
     assert set(promised) <= set(result.stdout.splitlines())
 
 
-@pytest.mark.parametrize("module", ["tdlab.experiments.run", "tdlab.planning.solution"])
+@pytest.mark.parametrize(
+    "module", ["tdlab.experiments.run", "tdlab.planning.solution", "tdlab.sweeps.local"]
+)
 def test_docstrings(module):
     assert doctest.testmod(import_module(module)) == (0, 1)

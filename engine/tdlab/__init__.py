@@ -8,13 +8,17 @@ from tdlab.errors import SpecError
 if TYPE_CHECKING:
     from tdlab.experiments.run import Result, run
     from tdlab.planning.solution import Solution, solve
+    from tdlab.sweeps.local import sweep
+    from tdlab.sweeps.result import SweepResult
 
-__all__ = ["Result", "Solution", "SpecError", "run", "solve"]
+__all__ = ["Result", "Solution", "SpecError", "SweepResult", "run", "solve", "sweep"]
 
 # Loaded on first use, so that reading a spec does not wait for Numba and SciPy.
 _HOMES = {
     "run": "tdlab.experiments.run",
     "Result": "tdlab.experiments.run",
+    "sweep": "tdlab.sweeps.local",
+    "SweepResult": "tdlab.sweeps.result",
     "solve": "tdlab.planning.solution",
     "Solution": "tdlab.planning.solution",
 }

@@ -9,7 +9,7 @@ from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.base import Model
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.requests import RunSpec
-from tdlab.worlds.catalogue import offered
+from tdlab.worlds.catalogue import CATALOGUE, offered
 from tdlab.worlds.pictures import Shape
 
 Kind = Literal["number", "integer", "schedule", "switch", "choice", "other"]
@@ -28,6 +28,8 @@ class Setting(Shape):
     """Whether it can have no value at all."""
     slider: list[float] | None
     """Low, high and step."""
+    in_view: bool
+    """Whether it is among the few that matter most."""
     live: bool
     """Whether it can be changed in the middle of a run."""
 
@@ -94,6 +96,7 @@ def _setting(name: str, field: FieldInfo, declared: dict[str, Any]) -> Setting:
         choices=choices,
         optional=field.default is None,
         slider=declared["x-slider"],
+        in_view=declared["x-in-view"],
         live=declared["x-live"],
     )
 
@@ -105,6 +108,15 @@ def settings_of(model: type[Model]) -> list[Setting]:
         for name, field in model.fields().items()
         if isinstance(field.json_schema_extra, dict)
     ]
+
+
+RUN_SETTINGS = {setting.name: setting for setting in settings_of(RunSpec)}
+AGENT_SETTINGS = {s.name: s for agent in ALGORITHMS.values() for s in settings_of(agent)}
+WORLD_OPTIONS = {
+    s.name: s for world in CATALOGUE.values() for s in settings_of(type(world.options))
+}
+# No two of these share a name, so a name alone says where a setting goes.
+SETTINGS = RUN_SETTINGS | AGENT_SETTINGS | WORLD_OPTIONS
 
 
 def catalog() -> Catalog:

@@ -20,6 +20,13 @@ HIDDEN_UNITS = 8192
 # These two count all of a run's seeds together.
 EPISODES = 100_000_000
 TABLE_ENTRIES = 100_000_000
+# A sweep holds EPISODES in all. A case is one variant at one value of each axis.
+CASE_EPISODES = 20_000_000
+SWEEP_SEEDS = 1_000_000
+SWEEP_BYTES = 32_000_000
+CASES = 2500
+VARIANTS = 8
+AXES = 3
 # What a run keeps of its past: snapshots to replay from, and a network's frames.
 TIMELINE_BYTES = 63_500_000
 FRAME_BYTES = 30_000_000

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "./Icon";
+import { RESUME } from "./state/memory";
 import { dark, toggleTheme } from "./state/theme";
 
-const PAGES = { Lab: "./", Runs: "runs", API: "docs" };
+const PAGES = { Lab: `./${RESUME}`, Compare: "compare", Runs: "runs", API: "docs" };
 
 interface Props {
   page: keyof typeof PAGES;
@@ -14,7 +15,11 @@ export const Header = ({ page, children }: Props) => (
     <h1>tdlab</h1>
     <nav>
       {Object.entries(PAGES).map(([name, href]) => (
-        <a key={name} href={href} aria-current={name === page ? "page" : undefined}>
+        <a
+          key={name}
+          href={name === page && name === "Lab" ? "./" : href}
+          aria-current={name === page ? "page" : undefined}
+        >
           {name}
         </a>
       ))}

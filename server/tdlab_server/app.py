@@ -1,6 +1,7 @@
 """Puts the routes, the workers and the store together."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -10,24 +11,52 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from tdlab_server.access import Guard
+from tdlab_server.held import KEPT_IDLE_SECONDS
 from tdlab_server.refusals import MAX_BODY, install_refusals
-from tdlab_server.routes import engine, files, networks, pages, results, runs, stream
+from tdlab_server.routes import (
+    engine,
+    figures,
+    files,
+    networks,
+    pages,
+    results,
+    runs,
+    stream,
+    sweeps,
+)
 from tdlab_server.runs.registry import Registry
 from tdlab_server.store.store import Store
+from tdlab_server.sweeps.figures import forget_stale
+from tdlab_server.sweeps.registry import SweepRegistry
 from tdlab_server.workers.pool import Pools
 
 _SAVE_SECONDS = 5
 
 
+async def _keep_tidy(*registries: Registry | SweepRegistry) -> None:
+    while True:
+        await asyncio.sleep(KEPT_IDLE_SECONDS / 2)
+        forget_stale()
+        for registry in registries:
+            await registry.tidy(time.monotonic())
+
+
 def create_app(
-    store: Store, workers: int, allowed_origins: Sequence[str], gym_ids: Sequence[str]
+    store: Store,
+    workers: int,
+    allowed_origins: Sequence[str],
+    gym_ids: Sequence[str],
+    cluster: str | None,
 ) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Registry]]:
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         registry = Registry(store, Pools(workers, gym_ids))
-        tidying = asyncio.create_task(registry.keep_tidy())
-        yield {"registry": registry}
+        held_sweeps = SweepRegistry(store, registry.pools, cluster)
+        tidying = asyncio.create_task(_keep_tidy(registry, held_sweeps))
+        await held_sweeps.resume()
+        yield {"registry": registry, "sweeps": held_sweeps}
         tidying.cancel()
+        await held_sweeps.leave_workers()
         await registry.pause_all(_SAVE_SECONDS)
         await registry.pools.stop()
         store.close()
@@ -40,7 +69,7 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, files, networks, stream, engine, pages):
+    for module in (runs, results, files, networks, stream, sweeps, figures, engine, pages):
         app.include_router(module.router)
     app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
     install_refusals(app)

@@ -4,6 +4,7 @@ import click
 
 from tdlab_server.commands.run import run
 from tdlab_server.commands.serve import serve
+from tdlab_server.commands.sweep import sweep
 
 
 class _ServesByDefault(click.Group):
@@ -22,3 +23,4 @@ def main() -> None:
 
 main.add_command(serve)
 main.add_command(run)
+main.add_command(sweep)

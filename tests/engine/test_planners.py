@@ -71,3 +71,13 @@ def test_a_planner_that_has_settled_goes_on_when_the_world_changes():
     script = [{"step": settled, "changes": {"env": {"grid": {"step_reward": -2}}}}]
     result = tdlab.run(spec(maze(), "value-iteration", interventions=script))
     assert_close(result.v[0], tdlab.solve(maze(step_reward=-2)).v)
+
+
+def test_a_sweep_that_improves_records_that_no_value_changed():
+    moves = [{"step": 14 * n, "choice": kind} for n, kind in enumerate(["evaluate", "improve"])]
+    swept = tdlab.run(
+        spec("grid-4x4", "policy-iteration", episodes=2, interventions=moves)
+    ).episodes
+    assert swept["largest_change"][0] > 1
+    assert (swept["largest_change"][1], swept["td_error"][1]) == (0, 0)
+    assert swept["policy_changes"][1] == 14

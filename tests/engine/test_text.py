@@ -96,5 +96,29 @@ def test_a_table_from_a_european_spreadsheet_or_a_chat_reads_the_same():
     mdp = read_world(text.format("2")).mdp
     assert [(t.probability, t.reward) for t in mdp.transitions] == [(0.125, -1.5), (0.875, 2)]
     assert mdp.terminals == ["b"]
-    with pytest.raises(SpecError, match="Line 5, reward: '1,250' is not a number"):
+    with pytest.raises(tdlab.SpecError, match="Line 5, reward: '1,250' is not a number"):
         read_world(text.format("1,250"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from action to reward\na  go  b  2\nb terminal",
+        "| from | action | to | reward |\n|-|-|:-:|-:|\n| a | go | b | 2 |\n| b | terminal |",
+    ],
+)
+def test_a_table_may_be_typed_with_spaces_or_in_markdown(text):
+    assert read_world(text) == read_world("from,action,to,reward\na,go,b,2\nb,terminal")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("#####\n#S G#\n#####", "Line 2 has a space"),
+        ("S  G\n#  #", "Line 1 has a space"),
+        ("seed,episode,steps\n0,1,20", "table of results"),
+    ],
+)
+def test_what_only_looks_like_a_map_is_not_misread(text, words):
+    with pytest.raises(tdlab.SpecError, match=words):
+        read_world(text)

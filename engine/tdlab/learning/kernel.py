@@ -113,6 +113,15 @@ def _greedy_return(world: Dynamics, rule: Rule, memory: Memory, more: More) -> f
 
 
 @inlined
+def _add_to_tally(rule: Rule, memory: Memory, more: More, row: int) -> None:
+    """Scaled so that the squares of a row's mean over seeds add up to the squared bias."""
+    for state in range(len(rule.cover)):
+        error = state_value(memory, more, index(state)) - rule.truth[0, state]
+        if not np.isnan(rule.truth[0, state]):
+            more.tally[row, state] += error / np.sqrt(rule.truth_size[0])
+
+
+@inlined
 def _end_episode(
     world: Dynamics, rule: Rule, memory: Memory, more: More | None, log: Floats, row: int
 ) -> None:
@@ -123,6 +132,8 @@ def _end_episode(
     log[5, row] = now["episode_td_error"] / now["episode_updates"]
     for reference in range(len(rule.truth)):
         log[len(LOGGED) + reference, row] = rms_error(rule, memory, reference)
+    if more is not None and more.tally_every and now["episode"] % more.tally_every == 0:
+        _add_to_tally(rule, memory, more, now["episode"] // more.tally_every - 1)
     if more is not None and more.greedy_limit:
         log[len(LOGGED) + len(rule.truth), row] = _greedy_return(world, rule, memory, more)
     _begin_episode(world, memory)

@@ -189,3 +189,6 @@ class More(NamedTuple):
     # Room to write down the steps that follow `diary_start`.
     diary: Records
     diary_start: int
+    # By checkpoint and state, where the seeds add up their errors every so many episodes.
+    tally: Floats
+    tally_every: int

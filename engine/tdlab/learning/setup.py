@@ -140,12 +140,14 @@ def more_of(problem: Problem, notes: Notes) -> More:
         outside=np.zeros(1 if world.host else 0, records.GUESS),
         diary=np.zeros(0, records.DIARY),
         diary_start=0,
+        tally=np.zeros((0, 0)),
+        tally_every=0,
     )
 
 
 def is_plain(rule: Rule, more: More) -> bool:
     """Whether the kernel can do without `more`."""
-    arrays = more.weights, more.noise, more.outside, more.diary, more.notes.seen
+    arrays = more.weights, more.noise, more.outside, more.diary, more.tally, more.notes.seen
     switches = more.trace_decay, more.is_softmax, more.exploring_starts, more.greedy_limit
     return not (
         more.n > 1 or rule.bootstrap == records.DOUBLE or any((*switches, *map(len, arrays)))

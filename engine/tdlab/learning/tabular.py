@@ -87,7 +87,8 @@ class TabularLearner:
 
     def take_over(self, other: Self) -> None:
         self._memory, more = other._memory, other._more
-        shared = {name: getattr(more, name) for name in ("notes", "diary", "diary_start")}
+        kept = "notes", "diary", "diary_start", "tally", "tally_every"
+        shared = {name: getattr(more, name) for name in kept}
         self._more = self._more._replace(**shared)
 
     def adapt(self) -> None:
@@ -105,6 +106,9 @@ class TabularLearner:
 
     def keep_diary(self, diary: Records, start: int) -> None:
         self._more = self._more._replace(diary=diary, diary_start=start)
+
+    def keep_tally(self, tally: Floats, every: int) -> None:
+        self._more = self._more._replace(tally=tally, tally_every=every)
 
     def describe(self) -> Moment:
         return Moment(describe(self._rule, self._memory, self._more))

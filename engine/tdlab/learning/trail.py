@@ -4,6 +4,7 @@ import numpy as np
 
 from tdlab.jit import inlined
 from tdlab.learning.records import WHOLE_EPISODE, Memory, More, Rule, Transition
+from tdlab.learning.sampling import index
 from tdlab.learning.table import column_of, remeasure
 from tdlab.learning.updates import move_towards
 
@@ -32,7 +33,14 @@ def learn_from_trail(
     if not due:
         return
     first, following = latest + 1 - waiting, next_value
-    for time in range(latest, first - 1, -1):
+    # The last update is shown as its rewards and what they end in.
+    rewards, discount, last = 0.0, 1.0, first + due - 1
+    for time in range(latest, last - 1, -1):
+        reward = trail[index(time & mask)]["reward"]
+        following, rewards = reward + rule.gamma * following, reward + rule.gamma * rewards
+        discount *= rule.gamma
+    trail[last & mask]["target"] = following
+    for time in range(last - 1, first - 1, -1):
         following = trail[time & mask]["reward"] + rule.gamma * following
         trail[time & mask]["target"] = following
     for time in range(first, first + due):
@@ -45,10 +53,5 @@ def learn_from_trail(
         move_towards(rule, memory, more, time, state, column, entry["target"], 1.0)
         remeasure(rule, memory, more, state)
     more.notes.detail[0]["step"], more.notes.detail[0]["moves"] = latest + 1, waiting
-
-    # The last update again, as its rewards and what they end in.
     update["next_value"] = np.nan if more.n == WHOLE_EPISODE else next_value
-    update["reward"], update["discount"], update["next_action"] = 0.0, 1.0, next_action
-    for time in range(first + due - 1, latest + 1):
-        update["reward"] += update["discount"] * trail[time & mask]["reward"]
-        update["discount"] *= rule.gamma
+    update["reward"], update["discount"], update["next_action"] = rewards, discount, next_action

@@ -307,6 +307,8 @@ class Scene(Shape):
     columns: list[str]
     """What is recorded of each episode."""
     charts: list[Chart]
+    crowd: int
+    """How many seeds are cheap enough to run behind it unasked."""
 
 
 class Parts(Shape):

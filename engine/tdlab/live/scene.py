@@ -15,6 +15,7 @@ from tdlab.spec.patches import Fields
 from tdlab.spec.planners import Planner, PolicyIteration
 from tdlab.spec.requests import RunSpec
 from tdlab.spec.tabular import Control
+from tdlab.sweeps.cost import crowd_size
 from tdlab.worlds.world import World
 
 
@@ -142,5 +143,6 @@ def encode_scene(script: Script, phase: int, problem: AnyProblem, columns: list[
             "truths": [_truth(problem, truth) for truth in truths if isinstance(problem, Problem)],
             "columns": columns,
             "charts": _charts(problem, truths),
+            "crowd": 0 if isinstance(agent, Planner) else crowd_size(problem),
         }
     )

@@ -128,7 +128,9 @@ def _end_sweep(plan: Plan, board: Board, log: Floats, row: int) -> None:
     log[0, row], log[1, row], log[2, row] = now["seed"], now["episode"], now["episode_step"]
     log[3, row], log[4, row], log[5, row] = np.nan, 1, now["total"] / now["episode_step"]
     log[6, row], log[7, row] = np.sqrt(squares / measured), now["largest"]
-    log[8, row] = now["switches"] if now["kind"] == IMPROVING else np.nan
+    log[8, row] = np.nan
+    if now["kind"] == IMPROVING:
+        log[5, row], log[7, row], log[8, row] = 0, 0, now["switches"]
 
     is_still = now["largest"] <= plan.tolerance and not now["disturbed"]
     if plan.evaluation_sweeps and now["kind"] == EVALUATING:

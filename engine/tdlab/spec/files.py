@@ -17,6 +17,8 @@ from tdlab.spec.text import Lines, map_rows, split_cells
 USUAL_LETTERS = {"rewards": {"G": 1, "P": -1}, "cliffs": {"C": -100}}
 # As many spreadsheets write 0.75. One that could be thousands, such as 1,250, is refused.
 _DECIMAL_COMMA = re.compile(r"^(?![-−+]?[1-9]\d{0,2},\d{3}$)([-−+]?\d+),(\d+)$")
+_TYPED_HEADING = re.compile(r"^[ |]*(from|action|to)[ |]+(from|action|to)\b.*", re.I | re.M)
+_RESULTS_HEADING = re.compile(r"(seed|step|case),\w+,")
 
 
 class RunFile(Model):
@@ -56,12 +58,24 @@ def read_world(text: str, like: Grid | None = None) -> GridEnv | MdpEnv | NamedE
     text = text.removeprefix("\ufeff")
     if text.lstrip().startswith("{"):
         return _from_json(text)
-    lines, _ = split_cells(text, "text")
+    if _RESULTS_HEADING.match(text):
+        cause = "This is a table of results, from which no world or run can be made."
+        raise SpecError("text", cause, "Open the run file instead.")
+    lines, _ = split_cells(_with_tabs(text), "text")
     filled = [(at, cells) for at, cells in lines if any(cells)]
     for index, (_, cells) in enumerate(filled):
         if {"from", "action", "to"} & {cell.lower() for cell in cells}:
             return MdpEnv.parse({"mdp": _transitions(filled[index:])})
     return GridEnv(grid=_grid(text, like))
+
+
+def _with_tabs(text: str) -> str:
+    """A table that is typed with spaces, or in Markdown, becomes one with tabs."""
+    if not (heading := _TYPED_HEADING.search(text)):
+        return text
+    gap = r"\s*\|\s*" if "|" in heading[0] else r"\s+"
+    lines = ["" if set(line) <= set("|-: ") else line.strip("| ") for line in text.splitlines()]
+    return "\n".join(re.sub(gap, "\t", line) for line in lines)
 
 
 def _from_json(text: str) -> GridEnv | MdpEnv | NamedEnv:

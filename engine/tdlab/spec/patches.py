@@ -8,7 +8,7 @@ Fields = dict[str, Any]
 _FORMS = {"id": "id", "options": "id", "grid": "grid", "mdp": "mdp"}
 
 
-def _merged(target: Any, patch: Any) -> Any:
+def laid_over(target: Any, patch: Any) -> Any:
     if not isinstance(patch, dict):
         return patch
     result = dict(target) if isinstance(target, dict) else {}
@@ -16,7 +16,7 @@ def _merged(target: Any, patch: Any) -> Any:
         if value is None:
             result.pop(name, None)
         else:
-            result[name] = _merged(result.get(name), value)
+            result[name] = laid_over(result.get(name), value)
     return result
 
 
@@ -39,7 +39,7 @@ def merged(spec: Fields, patch: Fields) -> Fields:
         spec["agent"] = {name: value for name, value in spec["agent"].items() if name in kept}
     if patch.get("episodes") or patch.get("steps"):
         spec |= {"episodes": None, "steps": None}
-    result: Fields = _merged(spec, patch)
+    result: Fields = laid_over(spec, patch)
     return result
 
 

@@ -46,11 +46,25 @@ def _separates(mark: str, lines: list[str]) -> bool:
     return any(mark in line for line in lines)
 
 
+def _check_spaces(lines: list[tuple[int, str]]) -> None:
+    """Spaces between cells are ignored. Spaces in place of floor must not be."""
+    rows = [line for _, line in lines]
+    is_spread = all(
+        len(row.split()) == (len(row) + 1) // 2 == len("".join(row.split())) for row in rows
+    )
+    if is_spread or any(mark in row for row in rows for mark in (FLOOR, "…")):
+        return
+    for at, line in lines:
+        if " " in line:
+            raise SpecError("rows", f"Line {at} has a space in it.", "Write floor as a full stop.")
+
+
 def _map_cells(text: str, letters: Collection[str]) -> Lines:
     lines, separated = split_cells(text, "rows", letters)
     if not separated:
         # A spreadsheet quotes a row that is alone in its cell, and editors turn ... into ….
         bare = [(at, line if '"' in letters else line.strip('"')) for at, (line,) in lines]
+        _check_spaces(bare)
         return [(at, list("".join(line.replace("…", "...").split()))) for at, line in bare]
     if not any(FLOOR in cells for _, cells in lines):
         return [(at, [cell or FLOOR for cell in cells]) for at, cells in lines]

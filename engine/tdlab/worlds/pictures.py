@@ -29,6 +29,8 @@ class GridPicture(Shape):
     wind: list[int] = []
     bonuses: dict[int, float] = {}
     portals: list[Jump] = []
+    dead_end: str = "end"
+    """What is written on a terminal that pays nothing."""
 
 
 class ChainPicture(Shape):

@@ -59,6 +59,7 @@ def frozen_lake(gym_id: str, options: LakeOptions) -> World:
     picture = GridPicture(
         rows=[row.translate(str.maketrans("FHG", ".TT")) for row in rows],
         payouts={s: float(cell == "G") for s, cell in enumerate("".join(rows)) if cell in "HG"},
+        dead_end="hole",
     )
     return _grid(env, picture, ["left", "down", "right", "up"])
 

@@ -1,4 +1,5 @@
-import type { Refusal } from "./generated";
+import type { Signal } from "@preact/signals";
+import type { Catalog, Refusal } from "./generated";
 
 export type Settings = Record<string, unknown>;
 
@@ -15,25 +16,29 @@ export class Trouble extends Error {
 /** Relative to the page's base, so that it holds under any path prefix. */
 export const apiUrl = (path: string) => new URL(`api/${path}`, document.baseURI);
 
-/** With `keepalive`, the request outlives the page that makes it. */
 export async function call<Reply>(
   method: string,
   path: string,
   body?: unknown,
-  keepalive = false,
+  options: RequestInit = {},
 ): Promise<Reply> {
   const response = await fetch(apiUrl(path), {
     method,
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-    keepalive,
+    ...options,
   }).catch(() => {
     throw new Trouble("The server cannot be reached. Check that tdlab is running.", 0);
   });
   const reply: unknown = await response.json().catch(() => null);
+  if (options.signal?.aborted) throw new Trouble("The request was given up.", 0);
   if (response.ok) return reply as Reply;
   const detail = (reply as Refusal | null)?.detail ?? `The server answered ${response.status}.`;
-  throw new Trouble(detail, response.status);
+  // The page has no use for the way to a field that it has wrapped in a request of its own.
+  throw new Trouble(
+    detail.replace(/^(changes\.)?env\.grid\.rows: |^(changes|base)\./, ""),
+    response.status,
+  );
 }
 
 /** Grows with each attempt, with jitter so that a class does not come back all at once. */
@@ -42,3 +47,32 @@ export const retryDelay = (attempt: number) =>
 
 export const sleep = (milliseconds: number) =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Resolves to whether it went well. If not, `trouble` says why. */
+export async function attempt(trouble: Signal<string | null>, action: () => Promise<unknown>) {
+  trouble.value = null;
+  try {
+    await action();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Trouble)) throw error;
+    trouble.value = error.message;
+    return false;
+  }
+}
+
+const CONNECT_ATTEMPTS = 100;
+
+/** A page may be opened before its server has started. */
+export async function loadCatalog(trouble: Signal<string | null>): Promise<Catalog> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await call<Catalog>("GET", "catalog");
+    } catch (error) {
+      if (failures === CONNECT_ATTEMPTS) throw error;
+      trouble.value = (error as Error).message;
+      await sleep(retryDelay(failures));
+      trouble.value = null;
+    }
+  }
+}

@@ -21,6 +21,10 @@ export interface Api {
   film: Film;
   map: ValueMap;
   history: History;
+  sweeps: SweepPage;
+  curves: CurveReport;
+  results: ResultReport;
+  case: CaseInfo;
 }
 export interface Snapshot {
   step?: number | null;
@@ -310,6 +314,10 @@ export interface Scene {
    */
   columns: string[];
   charts: Chart[];
+  /**
+   * How many seeds are cheap enough to run behind it unasked.
+   */
+  crowd: number;
 }
 export interface GridPicture {
   kind: "grid";
@@ -328,6 +336,10 @@ export interface GridPicture {
     [k: string]: number;
   };
   portals: Jump[];
+  /**
+   * What is written on a terminal that pays nothing.
+   */
+  dead_end: string;
 }
 export interface Jump {
   letter: string;
@@ -726,6 +738,10 @@ export interface Setting {
    */
   slider: number[] | null;
   /**
+   * Whether it is among the few that matter most.
+   */
+  in_view: boolean;
+  /**
    * Whether it can be changed in the middle of a run.
    */
   live: boolean;
@@ -799,6 +815,163 @@ export interface History {
    * In the world that is on show.
    */
   outcomes: Outcome[];
+}
+export interface SweepPage {
+  sweeps: SweepInfo[];
+  /**
+   * Pass this as `before` for older sweeps; null on the last page.
+   */
+  next: number | null;
+}
+export interface SweepInfo {
+  variants: string[];
+  axes: Axis[];
+  /**
+   * Each variant's first case, with every default filled in.
+   */
+  specs: {
+    [k: string]: unknown;
+  }[];
+  /**
+   * Summed over the cases.
+   */
+  seeds: number;
+  id: string;
+  url: string;
+  name: string | null;
+  created: string;
+  kept: boolean;
+  status: "queued" | "running" | "paused" | "finished" | "stopped" | "diverged" | "failed";
+  message: string | null;
+  request: {
+    [k: string]: unknown;
+  };
+  seeds_done: number;
+  /**
+   * From 0 to 1, counting the seeds that are under way in part.
+   */
+  progress: number;
+  steps: number;
+  episodes: number;
+}
+export interface Axis {
+  name: string;
+  label: string;
+  symbol: string;
+  values: unknown[];
+}
+export interface CurveReport {
+  status: "queued" | "running" | "paused" | "finished" | "stopped" | "diverged" | "failed";
+  progress: number;
+  message: string | null;
+  /**
+   * The series that there are, with their titles.
+   */
+  offered: {
+    [k: string]: string;
+  };
+  curves: CaseCurve[];
+  /**
+   * What the lines and bands are.
+   */
+  caption: string;
+}
+export interface CaseCurve {
+  case: number;
+  label: string;
+  /**
+   * How many are in so far.
+   */
+  seeds: number;
+  diverged: number;
+  /**
+   * The exact policy's mean return, where the series is a return.
+   */
+  optimum: number | null;
+  optimum_label: string;
+  series: string;
+  /**
+   * The middle of each bucket.
+   */
+  x: number[];
+  y: (number | null)[];
+  low: (number | null)[];
+  high: (number | null)[];
+  /**
+   * The least of the centre in each bucket, before smoothing.
+   */
+  min: (number | null)[];
+  max: (number | null)[];
+  /**
+   * The episodes or steps in a bucket.
+   */
+  width: number;
+  /**
+   * The last x of the whole curve.
+   */
+  end: number;
+  /**
+   * Whether it ends with its shortest seed, though others went on.
+   */
+  is_cut: boolean;
+}
+export interface ResultReport {
+  status: "queued" | "running" | "paused" | "finished" | "stopped" | "diverged" | "failed";
+  progress: number;
+  message: string | null;
+  /**
+   * The series that there are, with their titles.
+   */
+  offered: {
+    [k: string]: string;
+  };
+  results: CaseResult[];
+}
+export interface CaseResult {
+  case: number;
+  label: string;
+  /**
+   * How many are in so far.
+   */
+  seeds: number;
+  diverged: number;
+  /**
+   * The exact policy's mean return, where the series is a return.
+   */
+  optimum: number | null;
+  optimum_label: string;
+  /**
+   * Its variant, and its place on each axis.
+   */
+  place: number[];
+  final: Score;
+  all: Score;
+}
+export interface Score {
+  /**
+   * The mean or median of the seeds' scores; null if any of them diverged.
+   */
+  value: number | null;
+  /**
+   * Its 95% confidence interval.
+   */
+  low: number | null;
+  high: number | null;
+  /**
+   * A seed.
+   */
+  best: number | null;
+  median: number | null;
+  worst: number | null;
+}
+export interface CaseInfo {
+  label: string;
+  request: {
+    [k: string]: unknown;
+  };
+  spec: {
+    [k: string]: unknown;
+  };
 }
 
 export const PROTOCOL = 2;

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { call } from "../api/client";
-import type { Chart as ChartInfo, Curves, RunInfo } from "../api/generated";
+import { useMemo } from "preact/hooks";
+import type { CaseCurve, Chart as ChartInfo, Curves, RunInfo } from "../api/generated";
 import { whole } from "../format";
 import { isPast, type View } from "../state/view";
 import { Chart } from "./Chart";
 import { episodesAt } from "./episodes";
 import type { Drawing, Line } from "./plot";
-import { growingRange, valueRange } from "./ranges";
+import { growingRange, type Range, valueRange } from "./ranges";
+import { useCrowd } from "./useCrowd";
 
 const Key = ({ colour, children }: { colour: string; children: ComponentChildren }) => (
   <span class="key" style={{ "--key": `var(--${colour})` }}>
@@ -15,40 +15,17 @@ const Key = ({ colour, children }: { colour: string; children: ComponentChildren
   </span>
 );
 
-/** The curves of all the seeds together, once the other seeds are in. */
-function useAllSeeds(run: RunInfo, { progress, network, status, scene }: View): Curves | null {
-  const [loaded, setLoaded] = useState<{ id: string; curves: Curves } | null>(null);
-  const seeds = Number(run.spec.seeds);
-  // A network's seeds move together, so their mean is worth having at any time.
-  const isReady = seeds > 1 && (Boolean(network) || progress.seeds_done >= seeds - 1);
-  const stage =
-    network && status === "running"
-      ? Math.floor(performance.now() / 1000)
-      : `${progress.seeds_done} ${status} ${scene.changes.length}`;
-  useEffect(() => {
-    if (!isReady) return;
-    call<Curves>("GET", `runs/${run.id}/curves?points=250`).then(
-      (curves) => setLoaded({ id: run.id, curves }),
-      () => setLoaded(null),
-    );
-  }, [run.id, isReady, isReady && stage]);
-  return isReady && loaded?.id === run.id ? loaded.curves : null;
-}
-
 const COLOURS = ["curve", "second"];
+/** The same in every seed. */
+const UNBANDED = ["epsilon", "policy_changes"];
 
 interface Others {
-  all: Curves | null;
+  crowd: CaseCurve[];
   /** Those of the run beside it. */
   beside: Curves | null;
 }
 
-function drawingOf(
-  chart: ChartInfo,
-  view: View,
-  { all, beside }: Others,
-  budget: number | null,
-): Drawing {
+function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: Range): Drawing {
   const { curves, scene } = view;
   const line = (from: Curves, name: string, colour = "text") => ({
     colour,
@@ -57,21 +34,26 @@ function drawingOf(
   });
   const names = Object.keys(chart.series).slice(0, beside ? 1 : undefined);
   const [first = "", isMain] = [names[0], chart === scene.charts[0]];
-  const lines = names.map((name, index) => line(curves, name, COLOURS[index]));
+  // Beside two lines, a band of only one would mislead, unless the key has room to say which.
+  const many = crowd.find(
+    (each) => each.series === first && each.x.length && (names.length === 1 || isMain),
+  );
+  const lines = names.map((name, index) =>
+    line(curves, name, many && !index ? "text" : COLOURS[index]),
+  );
   const { min = [], max = [] } = curves.series[first] ?? {};
-  const edge = (y: Line["y"]) => ({ colour: "", x: curves.episode, y });
+  const edges = many ? [many.low, many.high] : [min, max];
+  const band = edges.map((y) => ({ colour: "", x: many?.x ?? curves.episode, y })) as [Line, Line];
   if (beside) lines.push(line(beside, first, "second"));
-  // Beside two lines, a mean of only one would mislead, unless the key has room to say which.
-  else if (all && (names.length === 1 || isMain)) lines.push(line(all, first));
+  if (many) lines.push({ colour: "curve", x: many.x, y: many.y });
   const marks = (first === "return" ? scene.truths : []).flatMap(
     ({ return_label: label, expected_return: value }) => (value === null ? [] : [{ label, value }]),
   );
   const anchors = first === "return" ? marks.map(({ value }) => value) : [0];
   const marked = curves.series[chart.marks ?? ""]?.max ?? [];
-  const reached = Math.max(...[curves, all, beside].map((each) => each?.episode.at(-1) ?? 0));
   return {
     unit: scene.unit,
-    band: beside ? undefined : [edge(min), edge(max)],
+    band: beside ? undefined : band,
     lines,
     marks,
     changes: scene.changes.map(({ step, label }) => ({
@@ -80,9 +62,9 @@ function drawingOf(
     })),
     now: isPast(view) ? view.latest.episode : null,
     rug: curves.episode.filter((_, bucket) => marked[bucket]),
-    x: growingRange(reached, beside ? null : budget),
+    x,
     y: valueRange(
-      lines.flatMap(({ y }) => y),
+      [...lines, ...(many ? band : [])].flatMap(({ y }) => y),
       anchors,
       curves.width <= 2 && scene.unit !== "sweep",
     ),
@@ -102,12 +84,17 @@ interface Props {
 
 export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
   const { curves, scene } = view;
-  const all = useAllSeeds(run, view);
   const budget = run.spec.episodes as number | null;
   const charts = scene.charts.slice(0, isBrief ? 1 : undefined);
+  const reached = Math.max(...[curves, beside].map((each) => each?.episode.at(-1) ?? 0));
+  const x = growingRange(reached, beside ? null : budget);
+  const firsts = scene.charts.flatMap(({ series }) => Object.keys(series).slice(0, 1));
+  const banded = firsts.filter((name) => !UNBANDED.includes(name));
+  const crowd = useCrowd(run, view, banded, x[1], !isBrief);
+  const seeds = crowd.find((each) => each.x.length)?.seeds ?? 0;
   const drawings = useMemo(
-    () => charts.map((chart) => drawingOf(chart, view, { all, beside }, budget)),
-    [curves, all, beside, scene, budget, isBrief, isPast(view) && view.latest.episode],
+    () => charts.map((chart) => drawingOf(chart, view, { crowd, beside }, x)),
+    [curves, crowd, beside, scene, budget, isBrief, isPast(view) && view.latest.episode],
   );
   const averaged = curves.width > 1 && `mean of ${whole(curves.width)} ${scene.unit}s`;
   const finished = curves.count.reduce((sum, count) => sum + count, 0);
@@ -122,15 +109,15 @@ export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
           <Chart key={title} title={title} drawing={drawing} onPick={pick}>
             {(!isAlone || (index === 0 && scene.unit === "episode")) &&
               labels.map((label, line) => (
-                <Key key={label} colour={COLOURS[line] ?? ""}>
-                  {(isAlone && averaged && `${averaged}${all ? "" : ", range shaded"}`) || label}
+                <Key key={label} colour={drawing.lines[line]?.colour ?? ""}>
+                  {(isAlone && averaged && `${averaged}${seeds ? "" : ", range shaded"}`) || label}
                 </Key>
               ))}
             {names && averaged && <span class="muted roomy">{averaged}</span>}
-            {index === 0 && all && !beside && (
-              <Key colour="text">
-                {isAlone ? "mean of " : ""}
-                {whole(Number(run.spec.seeds))} seeds
+            {index === 0 && seeds > 0 && (
+              <Key colour="curve">
+                {isAlone && !averaged && "mean of "}
+                {whole(seeds)} seeds{isAlone && ", middle half shaded"}
               </Key>
             )}
             {Boolean(drawing.rug?.length) && <span class="key rug">target syncs</span>}

@@ -122,6 +122,9 @@ function drawNow({ ctx, bbox, valToPos }: uPlot, now: number | null, colour: str
   ctx.restore();
 }
 
+const isLonePoint = ({ data }: uPlot, series: number) =>
+  Array.from(data[series] ?? []).filter((value) => value != null).length === 1;
+
 const NO_LINE: Line = { colour: "", x: [], y: [] };
 
 const paintOf = (colour: string) => (colour.startsWith("#") ? colour : ink(colour));
@@ -169,9 +172,9 @@ export function createPlot(
         edge,
         ...first.lines.map(({ colour }) => ({
           stroke: paintOf(colour),
-          width: 1.75,
+          width: colour === "text" ? 1.25 : 1.75,
           spanGaps: true,
-          points: { show: (self: uPlot) => self.data[0].length === 1, fill: paintOf(colour) },
+          points: { show: isLonePoint, fill: paintOf(colour) },
         })),
       ],
       bands: [{ series: [2, 1], fill: ink("band") }],

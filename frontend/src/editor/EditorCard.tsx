@@ -75,7 +75,7 @@ export function EditorCard({ tools }: { tools: Tools }) {
         onChange={(text) => {
           const given = parseValue(text);
           if (typeof given === "number") onChange(given);
-          else refuse(`${label}: “${text}” is not a number. Write one such as 0.5.`);
+          else refuse(`${label}: “${text}” is not a number.`);
         }}
       />
     </label>
@@ -143,7 +143,9 @@ export function EditorCard({ tools }: { tools: Tools }) {
           : evaluator && (
               <button
                 type="button"
-                onClick={() => session.start(withAlgorithm(catalog, branch.request, evaluator.id))}
+                onClick={() =>
+                  session.startAfresh(withAlgorithm(catalog, branch.request, evaluator.id))
+                }
               >
                 Switch to {evaluator.title} to paint one
               </button>

@@ -106,7 +106,7 @@ export class Editor {
     this.unanswered++;
     const isTaken = await (same(sizeOf(present.grid), sizeOf(next.grid))
       ? session.change(changes, () => anew({ ...settings, interventions: null }))
-      : session.start(anew(afresh(settings))));
+      : session.startAfresh(anew(afresh(settings))));
     this.unanswered--;
     if (!isTaken) this.draft.value = null;
     return isTaken;

@@ -95,7 +95,12 @@ function backupText({ scene, veil }: View, backup: Backup): string {
   return `${scene.actions[action]}: ${lookaheadText(scene, outcomes, values, Boolean(veil))}`;
 }
 
-function sequelText({ step, latest: { update, trail = [], planned = [] } }: View): string {
+function sequelText({ step, scene, latest }: View): string {
+  const { move, update, trail = [], planned = [] } = latest;
+  const ahead = update?.step === step && update.half === null ? update.next_action : null;
+  // The update cannot wait for a person's next move.
+  if (move?.by === "hand" && ahead !== null)
+    return `A′ is the agent's own pick: ${scene.actions[ahead]}.`;
   if (planned.length) return "Then it planned (◆).";
   if (update?.step === step) return "";
   return trail.length ? "Its update has to wait." : "";

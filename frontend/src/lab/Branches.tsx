@@ -14,9 +14,9 @@ export function Branches({ session }: { session: Session }) {
           if (chosen) session.take(chosen);
         }}
       >
-        {branches.value.map(({ origin }, index) => (
+        {branches.value.map(({ origin, name }, index) => (
           <option key={origin.name} value={index}>
-            {origin.name}
+            {name}
           </option>
         ))}
       </select>

@@ -1,8 +1,9 @@
 /** Downloads, and the ways in for a run or a world of one's own. */
 
 import { useRef } from "preact/hooks";
-import { apiUrl, call, Trouble } from "../api/client";
+import { apiUrl, attempt, call, Trouble } from "../api/client";
 import type { Catalog, Grid } from "../api/generated";
+import { download } from "../download";
 import { sizeOf } from "../editor/drawing";
 import type { Branch } from "../state/branch";
 import { type Request, withWorld } from "../state/request";
@@ -19,7 +20,7 @@ async function openWorld({ session, editor, mode }: Tools, text: string) {
   const request = session.branch?.request as Request;
   if (mode.value === "edit" && drawing && env.grid && sizes[0] === sizes[1]) {
     await editor.apply({ ...drawing, grid: env.grid });
-  } else await session.start(withWorld(session.catalog.value as Catalog, request, env));
+  } else await session.startAfresh(withWorld(session.catalog.value as Catalog, request, env));
 }
 
 async function openFile(tools: Tools, file: File) {
@@ -47,34 +48,34 @@ function runIn(text: string): object | null {
 function downloadWorld({ scene, settings }: Branch) {
   const env = scene.value?.grid ? { grid: scene.value.grid } : settings.value.env;
   const file = new Blob([JSON.stringify({ env }, null, 2)], { type: "application/json" });
-  const link = document.createElement("a");
-  Object.assign(link, { href: URL.createObjectURL(file), download: "world.json" }).click();
-  URL.revokeObjectURL(link.href);
+  download(file, "world.json");
 }
 
 function WorldText({ tools }: { tools: Tools }) {
-  const form = useRef<HTMLFormElement>(null);
   const area = useRef<HTMLTextAreaElement>(null);
   const shown = useRef("");
   const { session } = tools;
   // What was typed is kept for as long as the world stays the same.
   const fill = ({ newState }: ToggleEvent) => {
+    session.trouble.value = null;
     const rows = tools.editor.drawing.value?.grid.rows.join("\n") ?? EXAMPLE;
     if (newState !== "open" || rows === shown.current || !area.current) return;
     area.current.value = shown.current = rows;
   };
   const submit = async (event: Event) => {
     event.preventDefault();
-    await session.attempt(() => openWorld(tools, area.current?.value ?? ""));
-    if (!session.trouble.value) form.current?.hidePopover();
+    await attempt(session.trouble, () => openWorld(tools, area.current?.value ?? ""));
+    if (session.trouble.value) return;
+    for (const open of document.querySelectorAll<HTMLElement>(":popover-open"))
+      open.togglePopover(false);
   };
   return (
-    <form id="world-text" popover="auto" ref={form} onBeforeToggle={fill} onSubmit={submit}>
+    <form id="world-text" popover="auto" onBeforeToggle={fill} onSubmit={submit}>
       <label for="world-source">
         <b>A map, or a table of transitions</b>
       </label>
       <textarea id="world-source" ref={area} rows={9} spellcheck={false} wrap="off" />
-      <Refusal session={session} />
+      <Refusal trouble={session.trouble} />
       <p class="muted">
         Type it, or paste it from a spreadsheet. In a map, <code>.</code> is floor, <code>#</code> a
         wall, <code>S</code> a start, <code>G</code> and <code>P</code> terminals and <code>C</code>{" "}
@@ -103,7 +104,7 @@ export function Files({ tools, branch }: { tools: Tools; branch: Branch }) {
   const open = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const file = currentTarget.files?.[0];
     menu.current?.hidePopover();
-    if (file) tools.session.attempt(() => openFile(tools, file));
+    if (file) attempt(tools.session.trouble, () => openFile(tools, file));
     currentTarget.value = "";
   };
   return (

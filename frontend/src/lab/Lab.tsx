@@ -1,4 +1,6 @@
+import type { Catalog } from "../api/generated";
 import { Header } from "../Header";
+import { runTitle } from "../runs/title";
 import type { Tools } from "../state/tools";
 import { Branches } from "./Branches";
 import { Files } from "./Files";
@@ -21,7 +23,12 @@ export function Lab({ tools }: { tools: Tools }) {
           <>
             <RunStatus branch={branch} />
             <Files tools={tools} branch={branch} />
-            <Save session={session} run={branch.run.value} />
+            <Save
+              what="run"
+              title={runTitle(session.catalog.value as Catalog, branch.run.value)}
+              isKept={branch.run.value.kept}
+              onSave={session.save}
+            />
           </>
         )}
       </Header>

@@ -28,10 +28,10 @@ export function RunStatus({ branch }: { branch: Branch }) {
 }
 
 /** A panel would cover the notice, so it shows the message itself. */
-export const Refusal = ({ session }: { session: Session }) =>
-  session.trouble.value ? (
+export const Refusal = ({ trouble }: Pick<Session, "trouble">) =>
+  trouble.value ? (
     <p class="refusal" role="alert">
-      {session.trouble.value}
+      {trouble.value}
     </p>
   ) : null;
 

@@ -43,13 +43,13 @@ function differences(catalog: Catalog, branch: Branch, other: Branch): string[] 
 
 function Side({ tools, branch, view: own, other, fan }: SideProps) {
   const beside = other?.view.value ?? undefined;
-  const view = useMemo(() => ({ ...own, beside }), [own, beside]);
+  const view = useMemo(() => ({ ...own, beside: beside && [beside] }), [own, beside]);
   const { picture } = view.scene;
   const isInHand = branch === tools.session.branch;
   const catalog = tools.session.catalog.value as Catalog;
   const title = other && (
     <h2 class="branch" data-in-hand={isInHand}>
-      {branch.origin.name}
+      {branch.name}
       {!isInHand && (
         <small>
           {[`step ${whole(view.step)}`, ...differences(catalog, branch, other)].join(" · ")}
@@ -95,7 +95,7 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
         <Charts
           view={view}
           run={branch.run.value}
-          names={twin && twinView ? [branch.origin.name, twin.origin.name] : null}
+          names={twin && twinView ? [branch.name, twin.name] : null}
           beside={twinView?.curves ?? null}
           isBrief={isPaired || mode === "edit"}
           onSeek={(episode) => tools.session.seek(episode ? { episode } : { step: 0 })}

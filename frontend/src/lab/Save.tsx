@@ -1,30 +1,38 @@
 import { useRef } from "preact/hooks";
-import type { Catalog, RunInfo } from "../api/generated";
-import { runTitle } from "../runs/title";
-import type { Session } from "../state/session";
 
-export function Save({ session, run }: { session: Session; run: RunInfo }) {
+interface Props {
+  what: "run" | "comparison";
+  title: string;
+  isKept: boolean;
+  onSave(name: string): void;
+}
+
+export function Save({ what, title, isKept, onSave }: Props) {
   const popover = useRef<HTMLFormElement>(null);
-  const title = runTitle(session.catalog.value as Catalog, run);
+  const name = useRef<HTMLInputElement>(null);
   const submit = (event: Event) => {
     event.preventDefault();
-    const form = popover.current as HTMLFormElement;
-    session.save(String(new FormData(form).get("name")));
-    form.hidePopover();
+    onSave(name.current?.value ?? "");
+    popover.current?.hidePopover();
+  };
+  const offerTitle = ({ newState }: ToggleEvent) => {
+    if (newState !== "open" || !name.current) return;
+    name.current.value = title;
+    name.current.select();
   };
   return (
     <>
       <button type="button" popovertarget="save">
-        {run.kept ? "Rename" : "Save"}
+        {isKept ? "Rename" : "Save"}
       </button>
-      <form id="save" key={run.id} popover="auto" ref={popover} onSubmit={submit}>
+      <form id="save" popover="auto" ref={popover} onSubmit={submit} onBeforeToggle={offerTitle}>
         <label>
           Name
-          <input name="name" required maxLength={200} defaultValue={title} />
+          <input ref={name} required autofocus maxLength={200} />
         </label>
-        <p class="muted">A named run is stored, and listed under Runs.</p>
+        <p class="muted">A named {what} is stored, and listed under Runs.</p>
         <button type="submit" class="primary">
-          Save run
+          Save {what}
         </button>
       </form>
     </>

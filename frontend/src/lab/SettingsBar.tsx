@@ -1,6 +1,5 @@
 import { useRef } from "preact/hooks";
-import type { AlgorithmInfo, Catalog, Setting, WorldInfo } from "../api/generated";
-import { OWN_WORLD } from "../runs/title";
+import type { Catalog, Setting } from "../api/generated";
 import type { Branch } from "../state/branch";
 import {
   type Request,
@@ -16,52 +15,7 @@ import {
 import type { Tools } from "../state/tools";
 import { Field, Slider, Switch } from "./fields";
 import { Refusal } from "./Notice";
-
-interface PickerProps {
-  label: string;
-  entries: (WorldInfo | AlgorithmInfo)[];
-  value: string | null;
-  onChange(id: string): void;
-}
-
-const Picker = ({ label, entries, value, onChange }: PickerProps) => (
-  <select
-    aria-label={label}
-    title={entries.find(({ id }) => id === value)?.summary}
-    value={value ?? ""}
-    onChange={({ currentTarget }) => onChange(currentTarget.value)}
-  >
-    {!entries.some(({ id }) => id === value) && (
-      <option value={value ?? ""} disabled>
-        {value ?? OWN_WORLD}
-      </option>
-    )}
-    {[...new Set(entries.map(({ group }) => group))].map((group) => (
-      <optgroup key={group} label={group}>
-        {entries
-          .filter((entry) => entry.group === group)
-          .map(({ id, title }) => (
-            <option key={id} value={id}>
-              {title}
-            </option>
-          ))}
-      </optgroup>
-    ))}
-  </select>
-);
-
-/** Each algorithm, followed by the methods that its settings turn it into. */
-const methodsOf = (algorithms: AlgorithmInfo[]) =>
-  algorithms.flatMap((each) => [
-    { ...each, algorithm: each.id, variant: {} },
-    ...Object.entries(each.variants).map(([title, variant]) => ({
-      ...each,
-      id: title,
-      title,
-      algorithm: each.id,
-      variant,
-    })),
-  ]);
+import { methodsOf, Picker } from "./Picker";
 
 export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch }) {
   const { session } = tools;
@@ -93,7 +47,7 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
         value={worldId(spec)}
         onChange={(id) => {
           tools.editor.forget();
-          session.start(withWorld(catalog, branch.request, id));
+          session.startAfresh(withWorld(catalog, branch.request, id));
         }}
       />
       <Picker
@@ -102,7 +56,7 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
         value={methods.find(({ title }) => title === method?.title)?.id ?? spec.agent.algorithm}
         onChange={(chosen) => {
           const { algorithm = "", variant } = methods.find(({ id }) => id === chosen) ?? {};
-          session.start(withAlgorithm(catalog, branch.request, algorithm, variant));
+          session.startAfresh(withAlgorithm(catalog, branch.request, algorithm, variant));
         }}
       />
       {inView.current
@@ -115,7 +69,7 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
         More<span class="roomy"> settings</span>
       </button>
       <div id="more-settings" popover="auto">
-        <Refusal session={session} />
+        <Refusal trouble={session.trouble} />
         {settings.map((setting) => (
           <Field key={setting.name} {...bind(setting)} />
         ))}

@@ -6,7 +6,7 @@ import { isOver, isPast, type View } from "../state/view";
 const SHORTEST = 50;
 
 /** The run's steps so far, to scrub through. Its length grows in round steps, so it seldom moves. */
-export function Timeline({ session, view }: { session: Session; view: View }) {
+export function Timeline({ session, view }: { session: Pick<Session, "seek">; view: View }) {
   const [dragged, setDragged] = useState<number | null>(null);
   const { step, scene, progress } = view;
   const { reached } = progress;

@@ -13,7 +13,7 @@ const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6, null];
 // As on a keyboard.
 const PAD_ORDER = ["left", "up", "down", "right"];
 
-function Speed({ session }: { session: Session }) {
+export function Speed({ session }: { session: Pick<Session, "speed" | "setSpeed"> }) {
   const speed = session.speed.value;
   const text = speed ? `${compact(speed)}/s` : "flat out";
   return (
@@ -44,7 +44,7 @@ interface ButtonProps {
   onClick(): void;
 }
 
-const Button = ({ icon, label, hint, primary, steady, ...rest }: ButtonProps) => (
+export const Button = ({ icon, label, hint, primary, steady, ...rest }: ButtonProps) => (
   <button
     type="button"
     class={`${primary ? "primary" : ""} ${steady ? "steady" : ""}`}

@@ -13,7 +13,8 @@ interface Props {
 
 const labelOf = ({ label, symbol }: Setting) => `${label} ${symbol}`.trim();
 
-export function Slider({ setting, value, onChange }: Props) {
+/** An eager one reports every position of a drag. */
+export function Slider({ setting, value, onChange, isEager }: Props & { isEager?: boolean }) {
   const [dragged, setDragged] = useState<{ from: unknown; to: number } | null>(null);
   if (dragged && dragged.from !== value) setDragged(null);
   const shown = dragged && dragged.from === value ? dragged.to : value;
@@ -33,10 +34,12 @@ export function Slider({ setting, value, onChange }: Props) {
         value={isNumber ? shown : min}
         aria-valuetext={text}
         onInput={({ currentTarget }) =>
-          setDragged({ from: value, to: currentTarget.valueAsNumber })
+          isEager
+            ? onChange(currentTarget.valueAsNumber)
+            : setDragged({ from: value, to: currentTarget.valueAsNumber })
         }
         onChange={async ({ currentTarget }) => {
-          if (!(await onChange(currentTarget.valueAsNumber))) setDragged(null);
+          if (!isEager && !(await onChange(currentTarget.valueAsNumber))) setDragged(null);
         }}
       />
       <b title={text}>{text.replace(/ over .*/, "")}</b>
@@ -55,13 +58,13 @@ export const Switch = ({ setting, value, onChange }: Props) => (
   </label>
 );
 
-function Input({ setting, value, onChange }: Props) {
+export function Input({ setting, value, onChange, id = setting.name }: Props & { id?: string }) {
   const text = valueText(value);
   if (setting.kind === "switch") {
     return (
       <input
         type="checkbox"
-        id={setting.name}
+        id={id}
         checked={value === true}
         onChange={({ currentTarget }) => onChange(currentTarget.checked)}
       />
@@ -71,7 +74,7 @@ function Input({ setting, value, onChange }: Props) {
     const isOther = value != null && !setting.choices.includes(text);
     return (
       <select
-        id={setting.name}
+        id={id}
         value={isOther ? "own" : text}
         onChange={({ currentTarget }) => onChange(currentTarget.value || null)}
       >
@@ -87,17 +90,23 @@ function Input({ setting, value, onChange }: Props) {
       </select>
     );
   }
-  return <TextInput id={setting.name} text={text} onChange={(to) => onChange(parseValue(to))} />;
+  return <TextInput id={id} text={text} onChange={(to) => onChange(parseValue(to))} />;
 }
 
 /** Keeps what is being typed, and what was refused, until the setting itself changes. */
-export function TextInput(props: { id: string; text: string; onChange(text: string): void }) {
+export function TextInput(props: {
+  id: string;
+  label?: string;
+  text: string;
+  onChange(text: string): void;
+}) {
   const [typed, setTyped] = useState<{ from: string; to: string } | null>(null);
   if (typed && typed.from !== props.text) setTyped(null);
   return (
     <input
       type="text"
       id={props.id}
+      aria-label={props.label}
       spellcheck={false}
       autocomplete="off"
       value={typed?.from === props.text ? typed.to : props.text}

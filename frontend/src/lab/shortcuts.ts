@@ -40,8 +40,7 @@ function effectOf(tools: Tools, event: KeyboardEvent): (() => unknown) | null {
   }
   if (key === "ArrowRight") return () => (shiftKey ? session.step("episode") : quiz.step());
   if (key !== "ArrowLeft") return null;
-  const episode = episodeOf(view) - 1;
-  return shiftKey ? () => session.seek(episode ? { episode } : { step: 0 }) : session.back;
+  return shiftKey ? () => session.backAnEpisode(episodeOf(view)) : session.back;
 }
 
 export function useShortcuts(tools: Tools) {

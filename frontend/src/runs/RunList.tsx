@@ -1,48 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, call } from "../api/client";
-import type { Catalog, RunInfo, RunPage } from "../api/generated";
-import { compact, whole } from "../format";
+import type { Catalog, RunPage, SweepPage } from "../api/generated";
 import { Header } from "../Header";
-import { type Request, settingsOf, settingValue, valueText } from "../state/request";
-import { describeRun, runTitle } from "./title";
+import { queryAddress, readQuery } from "../state/address";
+import { type Item, Row, runItem, sweepItem } from "./Row";
 
 const REFRESH_MILLISECONDS = 2000;
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-function Row({ catalog, run, onDelete }: { catalog: Catalog; run: RunInfo; onDelete(): void }) {
-  const spec = run.spec as Request;
-  const title = runTitle(catalog, run);
-  const details = [
-    ...(title === describeRun(catalog, run) ? [] : [describeRun(catalog, run)]),
-    ...settingsOf(catalog, spec)
-      .filter(({ symbol }) => symbol)
-      .map(({ symbol, name }) => `${symbol} ${valueText(settingValue(catalog, spec, name))}`),
-    spec.seeds === 1 ? `seed ${spec.seed}` : `${whole(Number(spec.seeds))} seeds`,
-  ];
-  return (
-    <li>
-      <div class="what">
-        <a href={`runs/${run.id}`}>{title}</a>
-        <small>{details.join(" · ")}</small>
-      </div>
-      <span class="status" data-status={run.status} title={run.message ?? undefined}>
-        {run.status}
-      </span>
-      <span class="size">
-        {compact(run.episodes)} episodes <small>{compact(run.steps)} steps</small>
-      </span>
-      <time dateTime={run.created}>{dates.format(new Date(run.created))}</time>
-      <div class="actions">
-        <a class="button" href={apiUrl(`runs/${run.id}/episodes.csv`).href} download>
-          CSV
-        </a>
-        <button type="button" onClick={() => confirm(`Delete “${title}” for good?`) && onDelete()}>
-          Delete
-        </button>
-      </div>
-    </li>
-  );
-}
+const MOST_OVERLAID = 8;
 
 const Empty = () => (
   <div class="card empty">
@@ -54,45 +18,121 @@ const Empty = () => (
   </div>
 );
 
+interface Listing {
+  catalog: Catalog;
+  runs: RunPage;
+  sweeps: SweepPage;
+}
+
+/** `runs` and `sweeps` are each list's `before`. */
+type Query = Partial<Record<"search" | "runs" | "sweeps", string>>;
+
 export function RunList() {
-  const [catalog, setCatalog] = useState<Catalog | null>(null);
-  const [page, setPage] = useState<RunPage | null>(null);
+  const [query, setQuery] = useState<Query>(() => readQuery(location));
+  const [listing, setListing] = useState<Listing | null>(null);
   const [trouble, setTrouble] = useState<string | null>(null);
+  const [chosen, setChosen] = useState<string[]>([]);
+  const [changes, setChanges] = useState(0);
   const report = (error: Error) => setTrouble(error.message);
 
-  const refresh = async () => {
-    if (!catalog) setCatalog(await call<Catalog>("GET", "catalog"));
-    setPage(await call<RunPage>("GET", `runs${location.search}`));
-    setTrouble(null);
-  };
   useEffect(() => {
     document.title = "Runs · tdlab";
+    let [isCurrent, catalog] = [true, listing?.catalog];
+    const page = <Page,>(kind: "runs" | "sweeps") => {
+      const fields = { search: query.search ?? "", ...(query[kind] && { before: query[kind] }) };
+      return call<Page>("GET", `${kind}?${new URLSearchParams(fields)}`);
+    };
+    const refresh = async () => {
+      catalog ??= await call<Catalog>("GET", "catalog");
+      const [runs, sweeps] = await Promise.all([page<RunPage>("runs"), page<SweepPage>("sweeps")]);
+      if (!isCurrent) return;
+      setListing({ catalog, runs, sweeps });
+      setTrouble(null);
+    };
     refresh().catch(report);
     const timer = setInterval(
       () => document.hidden || refresh().catch(report),
       REFRESH_MILLISECONDS,
     );
-    return () => clearInterval(timer);
-  }, [catalog]);
+    return () => {
+      isCurrent = false;
+      clearInterval(timer);
+    };
+  }, [query, changes]);
 
-  const remove = ({ id }: RunInfo) => call("DELETE", `runs/${id}`).then(refresh).catch(report);
+  const search = (words: string) => {
+    setQuery({ search: words });
+    history.replaceState(null, "", queryAddress("runs", { search: words || null }));
+  };
+  const send = (method: string, { path }: Item, body?: object) =>
+    call(method, path, body).then(() => setChanges((count) => count + 1), report);
+  const list = (kind: "runs" | "sweeps", items: Item[], next: number | null) => (
+    <>
+      <ul class="card" hidden={!items.length}>
+        {items.map((item) => (
+          <Row
+            key={item.id}
+            item={item}
+            isChosen={kind === "runs" ? chosen.includes(item.id) : null}
+            onChoose={(isChosen) =>
+              setChosen([...chosen.filter((id) => id !== item.id), ...(isChosen ? [item.id] : [])])
+            }
+            onRename={(name) => send("PATCH", item, { name })}
+            onDelete={() => {
+              setChosen(chosen.filter((id) => id !== item.id));
+              send("DELETE", item);
+            }}
+          />
+        ))}
+      </ul>
+      <nav aria-label={`Pages of ${kind}`}>
+        {query[kind] && (
+          <a href={queryAddress("runs", { ...query, [kind]: null })}>Newest {kind}</a>
+        )}
+        {next && <a href={queryAddress("runs", { ...query, [kind]: next })}>Older {kind}</a>}
+      </nav>
+    </>
+  );
+  const [runs, sweeps] = [listing?.runs.runs ?? [], listing?.sweeps.sweeps ?? []];
+  const isEmpty = listing && !runs.length && !sweeps.length;
   return (
     <>
       <Header page="Runs" />
       <main class="runs">
-        <h2>Runs</h2>
-        {page?.runs.length === 0 && !location.search && <Empty />}
-        {catalog && page && page.runs.length > 0 && (
-          <ul class="card">
-            {page.runs.map((run) => (
-              <Row key={run.id} catalog={catalog} run={run} onDelete={() => remove(run)} />
-            ))}
-          </ul>
-        )}
-        <nav aria-label="Pages of runs">
-          {location.search && <a href="runs">Newest runs</a>}
-          {page?.next && <a href={`runs?before=${page.next}`}>Older runs</a>}
-        </nav>
+        <div class="heading">
+          <h2>Runs</h2>
+          <input
+            type="search"
+            aria-label="Search"
+            placeholder="Search names and settings"
+            maxLength={200}
+            value={query.search ?? ""}
+            onInput={({ currentTarget }) => search(currentTarget.value)}
+          />
+          <button
+            type="button"
+            class="primary"
+            title={`Tick up to ${MOST_OVERLAID} runs, to see their curves together`}
+            disabled={!chosen.length || chosen.length > MOST_OVERLAID}
+            onClick={() => location.assign(queryAddress("compare", { runs: chosen.join() }))}
+          >
+            Overlay{chosen.length > 0 && ` ${chosen.length}`}
+          </button>
+        </div>
+        {isEmpty && (query.search ? <p class="muted">Nothing has all those words.</p> : <Empty />)}
+        {listing &&
+          list(
+            "runs",
+            runs.map((run) => runItem(listing.catalog, run)),
+            listing.runs.next,
+          )}
+        {sweeps.length > 0 && <h2>Comparisons and sweeps</h2>}
+        {listing &&
+          list(
+            "sweeps",
+            sweeps.map((sweep) => sweepItem(listing.catalog, sweep)),
+            listing.sweeps.next,
+          )}
       </main>
       {trouble && (
         <p class="notice trouble" role="alert">

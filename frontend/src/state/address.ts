@@ -11,10 +11,17 @@ const TRACKER = /^(utm_|mc_|_)|clid$/;
 /** The part of the page's path that follows the app's root. */
 export const pagePath = () => location.pathname.slice(new URL(document.baseURI).pathname.length);
 
-export function readAddress(catalog: Catalog, { search, hash }: URL | Location): Request {
-  const { env, algorithm, ...settings } = Object.fromEntries(
-    new URLSearchParams(search || (hash.includes("=") ? hash.slice(1) : "")),
-  );
+export const readQuery = ({ search, hash }: URL | Location): Record<string, string> =>
+  Object.fromEntries(new URLSearchParams(search || (hash.includes("=") ? hash.slice(1) : "")));
+
+export function queryAddress(page: string, fields: Record<string, unknown>): string {
+  const given = Object.entries(fields).filter(([, value]) => value != null);
+  const query = String(new URLSearchParams(given.map(([name, value]) => [name, valueText(value)])));
+  return query ? `${page}${query.length > LONGEST_QUERY ? "#" : "?"}${query}` : page;
+}
+
+export function readAddress(catalog: Catalog, address: URL | Location): Request {
+  const { env, algorithm, ...settings } = readQuery(address);
   const world = catalog.worlds.find(({ id }) => id === env);
   let request = {
     env: env ? parseValue(env) : catalog.worlds[0]?.id,
@@ -33,7 +40,5 @@ export function addressOf(request: Request): string {
   const { env, agent, ...run } = request;
   const { algorithm, ...learning } = agent;
   const fields = { env: worldId(request) ?? env, algorithm, ...optionsOf(request), ...learning };
-  const given = Object.entries({ ...fields, ...run }).filter(([, value]) => value != null);
-  const query = String(new URLSearchParams(given.map(([name, value]) => [name, valueText(value)])));
-  return `./${query.length > LONGEST_QUERY ? "#" : "?"}${query}`;
+  return queryAddress("./", { ...fields, ...run });
 }

@@ -11,6 +11,8 @@ export interface Origin {
   isOwn: boolean;
 }
 
+const LEAVING = { keepalive: true };
+
 /** A run that the Lab holds: the one that it began with, or a fork. */
 export class Branch extends Follower {
   private reviving: Promise<void> | null = null;
@@ -24,6 +26,21 @@ export class Branch extends Follower {
     super(run);
   }
 
+  get name() {
+    return this.run.value.name ?? this.origin.name;
+  }
+
+  /** As it is on show. */
+  get present(): RunInfo {
+    const seen = this.scene.value && this.view.value;
+    return {
+      ...this.run.value,
+      ...seen?.progress,
+      ...(seen && { step: seen.step }),
+      status: this.status,
+    };
+  }
+
   /** What starts a new run with the settings that this one has come to. */
   get request() {
     return this.run.value.restart as Request;
@@ -34,6 +51,12 @@ export class Branch extends Follower {
     this.hasSought ||= command.action === "seek";
     return this.send("POST", "/control?keep=false", command);
   }
+
+  /** It may have ended before that step. */
+  seekOrEnd = (step: number) =>
+    this.control({ action: "seek", step }).catch(async () =>
+      this.control({ action: "seek", step: (await this.send("GET", "")).reached }),
+    );
 
   async send(method: string, route: string, body?: object): Promise<RunInfo> {
     const ask = () => call<RunInfo>(method, `runs/${this.run.value.id}${route}`, body);
@@ -48,15 +71,17 @@ export class Branch extends Follower {
   }
 
   /** A stored run is not left rewound, or it would read as paused to everyone else. */
-  release() {
+  release(mayReturn = false) {
     const [{ id }, view] = [this.run.value, this.view.value];
     this.hide();
-    if (this.origin.isOwn) {
+    if (this.origin.isOwn && mayReturn) {
+      call("POST", `runs/${id}/control`, { action: "pause" }, LEAVING).catch(() => {});
+    } else if (this.origin.isOwn) {
       this.origin.isOwn = false;
-      call("DELETE", `runs/${id}`, undefined, true).catch(() => {});
+      call("DELETE", `runs/${id}`, undefined, LEAVING).catch(() => {});
     } else if (this.hasSought && view && isPast(view)) {
       const command = { action: "seek", step: view.progress.reached };
-      call("POST", `runs/${id}/control`, command, true).catch(() => {});
+      call("POST", `runs/${id}/control`, command, LEAVING).catch(() => {});
     }
   }
 
@@ -74,15 +99,15 @@ export class Branch extends Follower {
   /** A run is a pure function of its spec, so one that the server forgot can be made again. */
   private async makeAgain() {
     if (!this.origin.isOwn) throw new Trouble("This run is no longer there.", 404);
-    const [lost, seen] = [this.run.value, this.scene.value && this.view.value];
-    const { reached, speed } = seen?.progress ?? lost;
+    const lost = this.present;
+    const { step, reached, speed } = lost;
     // The request keeps the address short, but only the spec holds what was changed on the way.
     const isChanged = (lost.spec.interventions as unknown[]).length > 0;
     const again = isChanged ? lost.spec : lost.request;
     let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", again);
     const order = (command: object) => call<RunInfo>("POST", `runs/${run.id}/control`, command);
     if (reached) run = await order({ action: "step", count: reached });
-    if (seen && seen.step < reached) run = await order({ action: "seek", step: seen.step });
+    if (step < reached) run = await order({ action: "seek", step });
     if (isPlaying(this.status)) run = await order({ action: "play", speed: speed ?? "max" });
     this.update(run);
   }

@@ -2,6 +2,8 @@ import { batch, computed, signal } from "@preact/signals";
 import { Trouble } from "../api/client";
 import type { RunInfo } from "../api/generated";
 import { Branch } from "./branch";
+import type { Remembered } from "./memory";
+import { type Request, worldId } from "./request";
 import { isOver, isPlaying } from "./view";
 
 /** A run and its forks. One is in hand, and its twin is shown beside it at the same step. */
@@ -30,9 +32,45 @@ export class Family {
     this.take(branch, parent ? [parent, branch] : [branch]);
   }
 
-  adopt(fork: RunInfo, parent: Branch) {
+  /** Whether there is more to it than its address can bring back. */
+  get holdsWork() {
+    const { spec } = this.current.value?.run.value ?? {};
+    const isDrawn =
+      spec && (worldId(spec as Request) === null || Array.isArray((spec as Request).agent.policy));
+    return (
+      this.branches.value.length > 1 || isDrawn || Boolean((spec?.interventions as [])?.length)
+    );
+  }
+
+  get remembered(): Remembered | null {
+    const [all, current] = [this.branches.value, this.current.value];
+    const isWorthIt = this.holdsWork || (current?.status === "paused" && current.present.step > 0);
+    if (!current || !isWorthIt || !all.some(({ origin }) => origin.isOwn)) return null;
+    const branches = all.map(({ present: run, origin: { name, parent, isOwn } }) => ({
+      run,
+      name,
+      isOwn,
+      parent: parent ? all.indexOf(parent) : -1,
+    }));
+    return { branches, current: all.indexOf(current) };
+  }
+
+  /** The runs that the server has forgotten are made again as they are shown. */
+  restore(family: Remembered) {
+    this.release();
+    const branches: Branch[] = [];
+    for (const { run, parent, ...origin } of family.branches) {
+      const paused = { ...run, status: "paused" as const };
+      branches.push(
+        new Branch(paused, { ...origin, parent: branches[parent] ?? null }, this.onTrouble),
+      );
+    }
+    this.take(branches[family.current] as Branch, branches);
+  }
+
+  adopt(fork: RunInfo, parent: Branch | null, kind = "Fork") {
     const branches = this.branches.value;
-    const origin = { name: `Fork ${branches.length}`, parent, isOwn: true };
+    const origin = { name: `${kind} ${branches.length}`, parent, isOwn: true };
     const branch = new Branch(fork, origin, this.onTrouble);
     this.isPaired.value = true;
     this.take(branch, [...branches, branch]);
@@ -53,8 +91,8 @@ export class Family {
     this.mirror();
   }
 
-  release() {
-    for (const branch of this.branches.value) branch.release();
+  release(mayReturn = false) {
+    for (const branch of this.branches.value) branch.release(mayReturn);
   }
 
   /** Have the twin do as the one in hand does. It never holds the one in hand up. */
@@ -76,12 +114,7 @@ export class Family {
     const [current, twin] = [this.current.value, this.twin.value];
     if (!current || !twin) return;
     const { step, speed, status } = await current.send("GET", "");
-    // The twin may have ended before that step.
-    await twin
-      .control({ action: "seek", step })
-      .catch(async () =>
-        twin.control({ action: "seek", step: (await twin.send("GET", "")).reached }),
-      );
+    await twin.seekOrEnd(step);
     if (isPlaying(status) && !isOver(twin.status)) {
       await twin.control({ action: "play", speed: speed ?? "max" });
     }

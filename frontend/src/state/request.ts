@@ -62,7 +62,9 @@ export function settingPatch(catalog: Catalog, spec: Request, name: string, valu
 export function withWorld(catalog: Catalog, request: Request, env: Request["env"]): Request {
   const able = worldOf(catalog, { ...request, env })?.algorithms ?? [];
   const { algorithm } = request.agent;
-  const isAble = !able.length || able.includes(algorithm);
+  // A method that the last world forced on the user is not their choice.
+  const wasForced = worldOf(catalog, request)?.algorithms.length === 1;
+  const isAble = !able.length || (able.includes(algorithm) && !wasForced);
   const agent = isAble
     ? { algorithm, ...pick(request.agent, variantSettings(catalog)) }
     : { algorithm: able[0] as string };

@@ -1,14 +1,17 @@
 import { signal } from "@preact/signals";
-import { call, retryDelay, type Settings, sleep, Trouble } from "../api/client";
+import { attempt, call, loadCatalog, type Settings, sleep, type Trouble } from "../api/client";
 import type { Catalog, RunInfo } from "../api/generated";
 import { addressOf, pagePath, readAddress } from "./address";
 import type { Branch } from "./branch";
 import { Family } from "./family";
+import { newEntry, RESUME, recall, remember } from "./memory";
 import { algorithmOf, doubledBudget, type Request } from "./request";
 import { isOver, isPlaying } from "./view";
 
-const CONNECT_ATTEMPTS = 100;
 const NEEDS_NEW_RUN = 409;
+
+/** What a new run does to those in the Lab. Those that it follows are left for Back to find. */
+type Arrival = "joins" | "follows" | "replaces";
 
 export type Place = { step: number } | { episode: number };
 
@@ -26,16 +29,27 @@ export class Session {
   private unansweredPlays = 0;
   private commands: Promise<unknown> = Promise.resolve();
   private goal: Place | null = null;
+  private backedTo: number | null = null;
+  private entry = newEntry();
 
   get branch() {
     return this.family.current.value;
   }
 
   followAddress() {
-    return this.attempt(async () => {
-      const catalog = await this.loadCatalog();
+    return attempt(this.trouble, async () => {
+      const catalog = this.catalog.value ?? (await loadCatalog(this.trouble));
+      this.catalog.value = catalog;
+      const family = recall();
+      if (this.branch) remember(this.entry.key, this.family.remembered);
+      this.entry = history.state?.key ? history.state : newEntry();
+      history.replaceState(this.entry, "", location.hash === RESUME ? "./" : location.href);
+      if (family) {
+        this.family.restore(family);
+        return history.replaceState(this.entry, "", this.address);
+      }
       const id = pagePath().match(/^runs\/(.+)/)?.[1];
-      if (!id) return this.launch(readAddress(catalog, location), true);
+      if (!id) return this.launch(readAddress(catalog, location), true, "replaces");
       const run = await call<RunInfo>("GET", `runs/${id}`);
       const parent = run.parent && call<RunInfo>("GET", `runs/${run.parent}`).catch(() => null);
       this.switchTo(run, false, (await parent) || null);
@@ -44,12 +58,14 @@ export class Session {
     });
   }
 
-  start = (request: Request) => this.attempt(() => this.restart(request));
+  /** Where there are forks, the new run joins them. */
+  start = (request: Request) => attempt(this.trouble, () => this.restart(request, "joins"));
+  startAfresh = (request: Request) => attempt(this.trouble, () => this.restart(request, "follows"));
 
   /** Make a run again from its file. */
   reopen = (file: object) =>
-    this.attempt(async () => {
-      if (await this.create("run-files?keep=false", file)) this.showInAddress();
+    attempt(this.trouble, async () => {
+      if (await this.create("run-files?keep=false", file, "follows")) this.showInAddress();
     });
 
   /** True from the moment that Play is asked for, however long the engine takes to start. */
@@ -84,6 +100,15 @@ export class Session {
       return branch.control({ action: "seek", step: Math.max(0, step - 1) });
     });
 
+  /** The view may not have caught up with the press before. */
+  async backAnEpisode(shown: number) {
+    const episode = Math.max(0, Math.min(shown, this.backedTo ?? shown) - 1);
+    this.backedTo = episode;
+    await this.seek(episode ? { episode } : { step: 0 });
+    await sleep(100);
+    if (this.backedTo === episode) this.backedTo = null;
+  }
+
   fork = () =>
     this.queue(async (branch) => {
       await branch.control({ action: "pause" });
@@ -113,7 +138,7 @@ export class Session {
         return run;
       } catch (error) {
         if ((error as Trouble).status !== NEEDS_NEW_RUN) throw error;
-        await this.restart(instead(branch.request));
+        await this.restart(instead(branch.request), "joins");
         return null;
       }
     });
@@ -128,67 +153,64 @@ export class Session {
     this.queue(async (branch) => {
       const run = await branch.send("PATCH", "", { name });
       branch.origin.isOwn = false;
-      history.replaceState(null, "", `runs/${run.id}`);
+      history.replaceState(this.entry, "", `runs/${run.id}`);
       return null;
     }, false);
 
-  /** Resolves to whether it went well. If not, `trouble` says why. */
-  async attempt(action: () => Promise<unknown>): Promise<boolean> {
-    this.trouble.value = null;
-    try {
-      await action();
-      return true;
-    } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
-      this.trouble.value = error.message;
-      return false;
-    }
+  release() {
+    const family = this.family.remembered;
+    remember(this.entry.key, family);
+    this.family.release(family !== null);
   }
 
-  /** Back should return to a stored run, but not to every position of a slider. */
-  private showInAddress() {
+  private get address() {
     const { origin, request, run } = this.branch as Branch;
-    const address = origin.isOwn ? addressOf(request) : `runs/${run.value.id}`;
-    if (new URL(address, document.baseURI).href === location.href) return;
-    history[pagePath() ? "pushState" : "replaceState"](null, "", address);
+    return origin.isOwn ? addressOf(request) : `runs/${run.value.id}`;
   }
 
-  private async loadCatalog(): Promise<Catalog> {
-    for (let attempt = 0; !this.catalog.value; attempt++) {
-      try {
-        this.catalog.value = await call<Catalog>("GET", "catalog");
-      } catch (error) {
-        if (attempt === CONNECT_ATTEMPTS) throw error;
-        this.trouble.value = (error as Error).message;
-        await sleep(retryDelay(attempt));
-        this.trouble.value = null;
-      }
-    }
-    return this.catalog.value;
+  private showInAddress() {
+    history.replaceState(this.entry, "", this.address);
+  }
+
+  /** Back should return to a stored run or to unsaved work, but not to every slider's position. */
+  private leaveEntry() {
+    if (!pagePath() && !this.family.holdsWork) return;
+    remember(this.entry.key, this.family.remembered);
+    this.entry = newEntry();
+    history.pushState(this.entry, "");
   }
 
   /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
-  private async restart(request: Request) {
+  private async restart(request: Request, arrival: Arrival) {
     const plays = this.playing || this.branch?.status !== "paused";
-    if (await this.launch(request, plays)) this.showInAddress();
+    if (await this.launch(request, plays, arrival)) this.showInAddress();
   }
 
-  private async launch(request: Request, plays: boolean): Promise<boolean> {
-    const isLatest = await this.create("runs?keep=false&speed=0", request);
+  private async launch(request: Request, plays: boolean, arrival: Arrival): Promise<boolean> {
+    const isLatest = await this.create("runs?keep=false&speed=0", request, arrival);
     if (isLatest && plays) this.play();
     return isLatest;
   }
 
   /** Returns false if a later start has overtaken this one. */
-  private async create(route: string, body: object): Promise<boolean> {
+  private async create(route: string, body: object, arrival: Arrival): Promise<boolean> {
     const start = ++this.starts;
     this.isStarting.value = true;
     const run = await call<RunInfo>("POST", route, body).finally(() => {
       if (start === this.starts) this.isStarting.value = false;
     });
-    if (start === this.starts) this.switchTo(run, true);
-    else await call("DELETE", `runs/${run.id}`);
-    return start === this.starts;
+    if (start !== this.starts) {
+      await call("DELETE", `runs/${run.id}`);
+      return false;
+    }
+    if (arrival === "joins" && this.family.branches.value.length > 1) {
+      this.family.adopt(run, this.branch?.origin.parent ?? this.branch, "Run");
+      this.family.mirror();
+      return true;
+    }
+    if (arrival !== "replaces") this.leaveEntry();
+    this.switchTo(run, true);
+    return true;
   }
 
   private switchTo(run: RunInfo, isOwn: boolean, parent: RunInfo | null = null) {
@@ -224,7 +246,7 @@ export class Session {
       if (isFork || JSON.stringify(run.restart) !== before) this.showInAddress();
       if (mirrors) this.family.mirror();
     };
-    const applied = this.commands.then(() => this.attempt(apply));
+    const applied = this.commands.then(() => attempt(this.trouble, apply));
     this.commands = applied;
     return applied;
   }

@@ -1,12 +1,7 @@
 import { effect, signal } from "@preact/signals";
+import { storage } from "./storage";
 
-function stored(): Storage | null {
-  try {
-    return localStorage;
-  } catch {
-    return null; // A browser that blocks storage throws at the mere mention of it.
-  }
-}
+const stored = () => storage("localStorage");
 
 export const dark = signal(stored()?.getItem("theme") === "dark");
 

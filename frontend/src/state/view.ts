@@ -22,8 +22,8 @@ export type View = Complete<Pick<Frame, (typeof VIEW_PARTS)[number]>> &
   Pick<Frame, "td_error" | "network" | "halves"> & {
     run: string;
     veil?: Veil;
-    /** The moment that stands beside it, and so shares its colour scales. */
-    beside?: View;
+    /** The moments that stand beside it, and so share its colour scales. */
+    beside?: View[];
   };
 
 /** A run that failed before its first step has no view. */

@@ -21,7 +21,7 @@ import { Agent, Change } from "./moving";
 import { selectable } from "./selectable";
 import { Hatch, Workings } from "./Workings";
 
-const LARGEST_ZOOM = 1.5;
+const [SMALLEST_ZOOM, LARGEST_ZOOM] = [0.8, 1.5];
 
 /** States are circles and actions are boxes. An arrow gives its chance and its reward. */
 export function GraphView(props: WorldProps & { picture: GraphPicture; room: Size }) {
@@ -34,7 +34,8 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
   const zoomOf = ({ width, height }: Diagram) =>
     Math.min(LARGEST_ZOOM, room.width / width, room.height / height);
   const diagram = diagrams.reduce((best, each) => (zoomOf(each) > zoomOf(best) ? each : best));
-  const zoom = zoomOf(diagram);
+  // Past this its lettering cannot be read, so it scrolls instead.
+  const zoom = Math.max(zoomOf(diagram), props.isBare ? 0 : SMALLEST_ZOOM);
 
   const colour = colourer(layer.scale, dark.value);
   const marks = marksOf(view);
@@ -75,7 +76,7 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
   };
   const [width, height] = [diagram.width * zoom, diagram.height * zoom];
   return (
-    <div class="stack">
+    <div class={zoom > zoomOf(diagram) ? "scrolled" : "stack"}>
       <div class="board" style={{ width: `${width}px`, height: `${height}px` }} {...attributes}>
         <svg
           class="diagram graph"

@@ -1,11 +1,17 @@
 interface Props<Name> {
   names: readonly Name[];
+  label?: string;
   chosen: Name;
   onChange(name: NoInfer<Name>): void;
 }
 
-export const LayerPicker = <Name extends string>({ names, chosen, onChange }: Props<Name>) => (
-  <fieldset class="layers" aria-label="Layer">
+export const LayerPicker = <Name extends string>({
+  names,
+  label = "Layer",
+  chosen,
+  onChange,
+}: Props<Name>) => (
+  <fieldset class="layers" aria-label={label}>
     {names.map((name) => (
       <button
         key={name}

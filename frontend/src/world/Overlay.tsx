@@ -47,9 +47,14 @@ export function Overlay(props: Props) {
     const [x, y] = centre(state);
     const corners = isSplit && action !== null && CORNERS[board.turns[action] ?? -1];
     if (!corners) return `M${x - half} ${y - half}h${2 * half}v${2 * half}h${-2 * half}Z`;
-    const [a, b, c, d] = corners.map((corner) => corner * half) as [number, number, number, number];
+    const [a, b, c, d] = corners.map((corner) => corner * (half + gap / 2)) as [
+      number,
+      number,
+      number,
+      number,
+    ];
     // The tip is cut off, to leave the arrow in the middle of the cell in view.
-    const tip = half > 38 ? 0.3 : 0.45;
+    const tip = half > 38 ? 0.2 : 0.45;
     return `M${x + tip * a} ${y + tip * b}L${x + a} ${y + b}L${x + c} ${y + d}L${x + tip * c} ${y + tip * d}Z`;
   };
 

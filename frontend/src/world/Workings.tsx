@@ -67,8 +67,33 @@ function arrowBetween(from: Point, to: Point, size: number) {
   return { ...arrow, middle: aside(arrow.middle, isUpright ? 22 : 14) };
 }
 
-function loop([middleX, middleY]: Point, size: number) {
-  const [x, y, radius] = [middleX - 0.3 * size, middleY + 0.3 * size, 0.14 * size];
+type Lane = [way: Point, corner: Point];
+
+const LANES: Lane[] = [
+  [
+    [-1, 0],
+    [-1, 1],
+  ],
+  [
+    [0, 1],
+    [1, 1],
+  ],
+  [
+    [0, -1],
+    [-1, -1],
+  ],
+  [
+    [1, 0],
+    [1, -1],
+  ],
+];
+
+/** It takes a corner that no arrow's label does. */
+function loop([middleX, middleY]: Point, size: number, others: Point[]) {
+  const isTaken = ([across, down]: Point) =>
+    others.some(([x, y]) => Math.sign(x - middleX) === across && Math.sign(y - middleY) === down);
+  const [, [across, down]] = LANES.find(([way]) => !isTaken(way)) ?? (LANES[0] as Lane);
+  const [x, y, radius] = [middleX + 0.3 * size * across, middleY + 0.3 * size * down, 0.14 * size];
   return {
     line: `M${x} ${y - radius}a${radius} ${radius} 0 1 0 ${radius} ${radius}`,
     head: arrowHead([x + radius, y + radius], [x + radius, y - 2], radius * 0.5),
@@ -79,11 +104,12 @@ function loop([middleX, middleY]: Point, size: number) {
 function Arrows({ fan, size, spot }: Omit<Props, "view"> & { fan: Fan }) {
   const from = spot(fan.from, null);
   if (!from) return null;
+  const ends = [...fan.to.keys()].map((state) => spot(state, null)).filter((end) => end !== null);
   return [...fan.to].map(([state, chance]) => {
     const to = spot(state, null);
     if (!to) return null;
     const { line, head, middle } =
-      state === fan.from ? loop(from, size) : arrowBetween(from, to, size);
+      state === fan.from ? loop(from, size, ends) : arrowBetween(from, to, size);
     const width = Math.max(0.6, Math.min(1, size / 70)) * (2 + 3 * chance);
     return (
       <g key={state} class="fan source">

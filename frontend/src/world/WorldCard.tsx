@@ -60,7 +60,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
   const [layer, pair] = useMemo(
     () => [layerOf(name, view, truth), pairOf(name, view, truth)] as const,
     // The truth stays the same from frame to frame, and need not be painted again.
-    [name, truth, name === "True" && !plans(view) ? view.beside?.scene : view],
+    [name, truth, name === "True" && !plans(view) ? view.beside?.[0]?.scene : view],
   );
   useEffect(() => branch.showTdErrors(name === "TD error"), [name, branch]);
 
@@ -98,12 +98,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
           </>
         )}
       </div>
-      <div
-        class="room"
-        ref={ref}
-        data-pair={Boolean(pair)}
-        style={{ "--phone-height": phoneHeight(view) }}
-      >
+      <div class="room" ref={ref} style={{ "--phone-height": phoneHeight(view, Boolean(pair)) }}>
         <FilmedMove.Provider value={filmed}>
           {room.width > 0 &&
             (pair ? (

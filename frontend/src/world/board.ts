@@ -12,6 +12,7 @@ export interface Board {
   wind: number[];
   bonuses?: Record<string, number>;
   portals?: Jump[];
+  dead_end?: string;
   /** Of the rows from the top, and of the columns. Without them, both are numbered. */
   names?: Pick<StateTable, "rows" | "columns">;
   /** A mark for each action, where actions are not directions at all. */

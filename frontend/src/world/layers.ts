@@ -82,7 +82,7 @@ export const layersOf = (view: View) =>
     return name !== "Policy" || view.scene.actions.length > 1;
   });
 
-const withNeighbour = (view: View) => (view.beside ? [view, view.beside] : [view]);
+const withNeighbours = (view: View) => [view, ...(view.beside ?? [])];
 
 /** Fixed by the truth, so that a colour means the same throughout a run. */
 function boundsOf({ scene, values }: View): Shown[] {
@@ -102,7 +102,7 @@ function boundsOf({ scene, values }: View): Shown[] {
 
 export function valueScale(view: View): Scale {
   let [least, greatest] = [0, 0];
-  for (const value of withNeighbour(view).flatMap(boundsOf)) {
+  for (const value of withNeighbours(view).flatMap(boundsOf)) {
     least = Math.min(least, value ?? 0);
     greatest = Math.max(greatest, value ?? 0);
   }
@@ -216,7 +216,7 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     }
     case "Replay":
     case "Visits": {
-      const most = withNeighbour(view)
+      const most = withNeighbours(view)
         .flatMap((each) => each.visits)
         .reduce((top, row) => Math.max(top, sum(row)), 10);
       return {

@@ -115,9 +115,9 @@ class CellPainter {
     context.beginPath();
     context.roundRect(-half * 0.86, -half * 0.86, side * 0.86, side * 0.86, side * 0.04);
     context.stroke();
-    const { kinds } = this.painting.board;
+    const { kinds, dead_end = "end" } = this.painting.board;
     const isOnlyGoal = kinds.indexOf("T") === kinds.lastIndexOf("T");
-    const label = payout ? signed(short(payout)) : isOnlyGoal ? "G" : "end";
+    const label = payout ? signed(short(payout)) : isOnlyGoal ? "G" : dead_end;
     this.text(label, 0, 0, Math.max(13, side * 0.28), side * 0.76, 700);
   }
 
@@ -224,7 +224,14 @@ class CellPainter {
       ];
       const size = Math.max(12, side * 0.125);
       const weight = best.includes(action) ? 700 : 450;
-      this.number(value, layer.initial?.(state, action), place, size, side * 0.37, weight);
+      this.number(
+        value,
+        layer.initial?.(state, action),
+        place,
+        size,
+        side * (side > 100 ? 0.35 : 0.37),
+        weight,
+      );
     }
   }
 

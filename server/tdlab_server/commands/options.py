@@ -1,4 +1,4 @@
-"""Options that `tdlab serve` and `tdlab run` share."""
+"""Options that the commands share."""
 
 import sys
 
@@ -27,4 +27,7 @@ gym_option = click.option(
     metavar="ID",
     help="Offer a Gymnasium environment to DQN, such as LunarLander-v3 or my_module:MyEnv-v0. "
     "May be repeated.",
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Send sweeps to the Dask scheduler at this address."
 )

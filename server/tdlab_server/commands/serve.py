@@ -12,7 +12,9 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from tdlab_server.commands.options import gym_option
+from tdlab.sweeps.cluster import Cluster
+from tdlab_server.commands.options import cluster_option, gym_option
+from tdlab_server.commands.specs import plain_errors
 
 _ORIGIN = re.compile(r"https?://[^/\s*]+")
 
@@ -63,6 +65,7 @@ def _listen(host: str, port: int) -> socket.socket:
     help="Let pages from this origin use the server. May be repeated.",
 )
 @gym_option
+@cluster_option
 @click.option("--no-browser", is_flag=True, help="Do not open the app.")
 def serve(
     host: str,
@@ -71,6 +74,7 @@ def serve(
     workers: int,
     allow_origin: list[str],
     gym: list[str],
+    cluster: str | None,
     no_browser: bool,
 ) -> None:
     """Run the server, and open the app in a browser."""
@@ -89,13 +93,16 @@ def serve(
         )
     if os.environ.get("TDLAB_TOKEN"):
         raise click.ClickException("TDLAB_TOKEN is set, but tdlab cannot check tokens. Unset it.")
+    if cluster:
+        with plain_errors(cluster):
+            Cluster(cluster).close()
     listener = _listen(host, port)
     try:
         store = Store(data_dir)
     except StoreUnavailable as error:
         raise click.ClickException(str(error)) from None
     config = uvicorn.Config(
-        create_app(store, workers, allow_origin, gym),
+        create_app(store, workers, allow_origin, gym, cluster),
         log_level="warning",
         proxy_headers=False,
         timeout_graceful_shutdown=2,

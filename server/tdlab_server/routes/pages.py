@@ -25,6 +25,8 @@ def _page(name: str, depth: int = 0) -> HTMLResponse:
 @router.get("/")
 @router.get("/runs")
 @router.get("/runs/{id}")
+@router.get("/compare")
+@router.get("/sweeps/{id}")
 async def app_page(request: Request) -> HTMLResponse:
     return _page("index.html", depth=len(request.path_params))
 

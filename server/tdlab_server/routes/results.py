@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from fastapi import Path, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from tdlab import limits
 from tdlab.live.messages import Curves, History, Values
 from tdlab.spec.base import Model
 from tdlab_server.refusals import json_response
-from tdlab_server.routes.common import NamedRun, api_router, download
+from tdlab_server.routes.common import CsvResponse, NamedRun, api_router, download
 from tdlab_server.runs import past, results
 
 router = api_router("results")
@@ -48,10 +47,6 @@ class RunValues(Values):
     actions: list[str]
     seed: int
     step: int
-
-
-class CsvResponse(StreamingResponse):
-    media_type = "text/csv"
 
 
 @router.get("/runs/{id}/values", response_model=RunValues)

@@ -11,7 +11,7 @@ from tdlab.live.messages import RunInfo
 from tdlab.spec.base import Model
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.pictures import Shape
-from tdlab_server.routes.common import NamedRun, Runs, api_router
+from tdlab_server.routes.common import NamedRun, Naming, PageOptions, Runs, WaitOptions, api_router
 from tdlab_server.runs.commands import control
 
 router = api_router("runs")
@@ -31,21 +31,6 @@ class KeepOptions(Model):
 class Fork(Model):
     step: int | None = Field(None, ge=0, le=limits.STEPS, description="Left out: the one on show.")
     changes: dict[str, Any] = Field({}, description="A merge patch of the spec.")
-
-
-class PageOptions(Model):
-    before: int | None = Field(None, ge=1, lt=2**63, description="The `next` of the page before.")
-    limit: int = Field(50, ge=1, le=1000)
-
-
-class WaitOptions(Model):
-    wait: float = Field(
-        0, ge=0, le=86_400, description="Hold the reply this many seconds, or until the run rests."
-    )
-
-
-class Naming(Model):
-    name: str = Field(min_length=1, max_length=200)
 
 
 class RunPage(Shape):
@@ -74,7 +59,7 @@ async def list_runs(
     options: Annotated[PageOptions, Query()], runs: Runs, request: Request
 ) -> RunPage:
     """List the stored runs, newest first."""
-    found, following = await runs.page(options.before, options.limit)
+    found, following = await runs.page(options.before, options.limit, options.search)
     return RunPage(runs=[run.info(str(request.base_url)) for run in found], next=following)
 
 

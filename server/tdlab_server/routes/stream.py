@@ -100,7 +100,7 @@ async def stream(socket: WebSocket, id: str, runs: Runs) -> None:
                 raise Conflict("", f"{MOST_SOCKETS:,} viewers are connected.", "Try again later.")
             options = StreamOptions.parse(dict(socket.query_params))
             run = await runs.get(id)
-            with run.visited(watching=True):
+            with run.watched():
                 await Stream(socket, run, options).serve()
         except SpecError as error:
             code = 4000 + status_of(error)

@@ -17,6 +17,7 @@ from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.files import RunFile
 from tdlab.spec.patches import Fields
+from tdlab.sweeps.cost import batch_limit
 from tdlab_server.refusals import NotFound
 from tdlab_server.runs.amend import amendment_of
 from tdlab_server.runs.run import Run
@@ -24,11 +25,7 @@ from tdlab_server.store.records import PartRecord, RunRecord
 from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pools
 
-# A batch's tables are saved together, so this bounds a checkpoint's size.
-_BATCH_ENTRIES = 1_000_000
 _BATCHES_PER_WORKER = 4
-_KEPT_IDLE_SECONDS = 60
-_UNKEPT_IDLE_SECONDS = 600
 _OTHER_VERSION = "Another version of tdlab wrote this file, so its moves may differ from these."
 
 
@@ -36,7 +33,7 @@ def _split_seeds(problem: Problem, workers: int) -> list[PartRecord]:
     """The live seed, then batches of the others. How they are grouped changes no result."""
     live, *others = problem.spec.seed_range
     even = math.ceil(len(others) / (_BATCHES_PER_WORKER * workers))
-    size = max(1, min(even, _BATCH_ENTRIES // math.prod(problem.table_shape)))
+    size = max(1, min(even, batch_limit(problem)))
     batches = (others[start : start + size] for start in range(0, len(others), size))
     return [PartRecord(live, 1), *(PartRecord(batch[0], len(batch)) for batch in batches)]
 
@@ -125,8 +122,10 @@ class Registry:
         self._runs[run_id].last_visit = time.monotonic()
         return self._runs[run_id]
 
-    async def page(self, before: int | None, limit: int) -> tuple[list[Run], int | None]:
-        stored, following = await self.store.page(before, limit)
+    async def page(
+        self, before: int | None, limit: int, search: str
+    ) -> tuple[list[Run], int | None]:
+        stored, following = await self.store.page(before, limit, search)
         return [
             self._runs.get(record.id) or Run(record, parts, True, self.store, self.pools)
             for record, parts in stored
@@ -142,17 +141,11 @@ class Registry:
     async def tidy(self, now: float) -> None:
         """Free the memory of idle stored runs, and delete abandoned unkept ones."""
         for run in list(self._runs.values()):
-            idle = 0 if run.visitors else now - run.last_visit
-            if not run.kept and idle > _UNKEPT_IDLE_SECONDS:
+            if run.is_idle(now) and not run.kept:
                 await self.delete(run)
-            elif run.kept and idle > _KEPT_IDLE_SECONDS and run.record.status != "running":
+            elif run.is_idle(now) and run.record.status != "running":
                 run.leave_workers()
                 self._runs.pop(run.id, None)
-
-    async def keep_tidy(self) -> None:
-        while True:
-            await asyncio.sleep(_KEPT_IDLE_SECONDS / 2)
-            await self.tidy(time.monotonic())
 
     async def pause_all(self, seconds: float) -> None:
         """Pausing a run checkpoints it."""

@@ -2,8 +2,7 @@
 
 import asyncio
 import json
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -17,6 +16,7 @@ from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.planners import PolicyIteration
 from tdlab.spec.tabular import Tabular
+from tdlab_server.held import ENDED, Held
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
 from tdlab_server.runs.present import Present
@@ -26,18 +26,18 @@ from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Report
 
-ENDED = ("finished", "stopped", "diverged", "failed")
 _ENDING_MESSAGES = {
     "diverged": "A value is no longer a finite number. Try a smaller step size or smaller rewards.",
     "stopped": f"It has recorded {limits.EPISODES:,} episodes, the most that a run holds.",
 }
 
 
-class Run:
+class Run(Held):
     def __init__(
         self, record: RunRecord, parts: list[PartRecord], kept: bool, store: Store, pools: Pools
     ) -> None:
-        self.id, self.record, self.kept = record.id, record, kept
+        super().__init__(kept)
+        self.id, self.record = record.id, record
         self.spec: dict[str, Any] = json.loads(record.spec)
         self.store, self._pools = store, pools
         self.agent = ALGORITHMS[self.spec["agent"]["algorithm"]]
@@ -45,13 +45,9 @@ class Run:
         self.parts = [Part(self, part) for part in parts]
         self.present = Present(self.id, self.live, self.agent.reports_q, self.is_deep, store)
         self.rewind = Rewind(self)
-        self.version = 0
-        self.visitors = 0
-        self.last_visit = time.monotonic()
         # Held by whatever changes its course.
         self.lock = asyncio.Lock()
         self._viewers = 0
-        self._changed = asyncio.Event()
         self._ending: asyncio.Task[None] | None = None
 
     @property
@@ -124,31 +120,16 @@ class Run:
             **vars(self.progress()),
         )
 
-    def notify(self) -> None:
-        self.version += 1
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def until(self, condition: Callable[[], object], seconds: float | None = None) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not condition():
-                    await self._changed.wait()
-
     @contextmanager
-    def visited(self, watching: bool = False) -> Iterator[None]:
-        """Hold the run in memory and, for a viewer, have its worker send frames."""
-        self._count_visitor(1, watching)
+    def watched(self) -> Iterator[None]:
+        """Have its worker send frames."""
+        self._viewers += 1
+        self.live.watch(True)
         try:
-            yield
+            with self.visited():
+                yield
         finally:
-            self._count_visitor(-1, watching)
-
-    def _count_visitor(self, change: int, watching: bool) -> None:
-        self.visitors += change
-        self.last_visit = time.monotonic()
-        if watching:
-            self._viewers += change
+            self._viewers -= 1
             self.live.watch(self._viewers > 0)
 
     async def settle(self) -> None:

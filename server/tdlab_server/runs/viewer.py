@@ -11,7 +11,8 @@ from tdlab.encoding import encode
 from tdlab.experiments.episodes import count
 from tdlab.live.frames import MOMENT_PARTS
 from tdlab.live.messages import PROTOCOL, End, Part
-from tdlab_server.runs.run import ENDED, Run
+from tdlab_server.held import ENDED
+from tdlab_server.runs.run import Run
 
 # Keeps a frame well under the 1 MiB that WebSocket clients accept by default.
 _RETURNS_PER_FRAME = 20_000

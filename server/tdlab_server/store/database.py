@@ -53,6 +53,7 @@ class Database:
             raise StoreUnavailable(
                 f"Runs cannot be stored in {folder}: {error}. Use another --data-dir."
             ) from None
+        self._kept.create_function("casefold", 1, str.casefold, deterministic=True)
         self._scratch = connect("")
         self._unkept: set[str] = set()
         self._thread = ThreadPoolExecutor(1)
@@ -74,3 +75,30 @@ class Database:
     def _copy(rows: sqlite3.Cursor, home: sqlite3.Connection, table: str) -> None:
         slots = ", ".join("?" * len(rows.description))
         home.executemany(f"INSERT INTO {table} VALUES ({slots})", rows)
+
+    def _page(
+        self, table: str, columns: str, searched: str, before: int | None, limit: int, search: str
+    ) -> tuple[list[Any], int | None]:
+        """Return kept rows, newest first, and the `before` of the next page if there is one.
+
+        Each word of `search` must be in the text `searched`, in either case.
+        """
+        words = search.casefold().split()
+        sql = f"SELECT number, {columns} FROM {table} WHERE number < ?"
+        sql += f" AND instr(casefold({searched}), ?)" * len(words) + " ORDER BY 1 DESC LIMIT ?"
+        rows = self._kept.execute(sql, (before or 2**63 - 1, *words, limit + 1)).fetchall()
+        return [row[1:] for row in rows[:limit]], rows[limit - 1][0] if len(rows) > limit else None
+
+    def _keep(self, key: str, table: str, columns: str, owner: str, others: list[str]) -> None:
+        """Move a row, and those that it owns in `others`, to the lasting database."""
+        if key not in self._unkept:
+            return
+        rows = self._execute(key, f"SELECT {columns} FROM {table} WHERE id = ?")
+        self._copy(rows, self._kept, f"{table} ({columns})")
+        for other in others:
+            self._copy(
+                self._execute(key, f"SELECT * FROM {other} WHERE {owner} = ?"), self._kept, other
+            )
+        self._kept.commit()
+        self._execute(key, f"DELETE FROM {table} WHERE id = ?")
+        self._unkept.remove(key)

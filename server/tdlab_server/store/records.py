@@ -42,6 +42,33 @@ class PartRecord:
     clock: int = 0
 
 
+@dataclass(frozen=True)
+class SweepRecord:
+    id: str
+    created: str
+    # Both are JSON.
+    request: str
+    outline: str
+    replay_version: int
+    status: Status
+    name: str | None = None
+    message: str | None = None
+
+
+@dataclass(frozen=True)
+class PieceRecord:
+    """Some finished seeds of one case of a sweep."""
+
+    case_number: int
+    first_seed: int
+    seeds: int
+    steps: int
+    episodes: int
+    # Those of its columns, with spaces between.
+    names: str
+
+
+StoredSweep = tuple[SweepRecord, list[PieceRecord]]
 StoredRun = tuple[RunRecord, list[PartRecord]]
 
 

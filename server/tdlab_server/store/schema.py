@@ -78,10 +78,17 @@ def _add_timelines(database: sqlite3.Connection) -> None:
 def _scene_with_settings(scene: dict[str, Any], spec: dict[str, Any]) -> dict[str, Any]:
     del scene["gamma"]
     if scene["picture"]["kind"] == "grid":
-        scene["picture"] |= {"bonuses": {}, "portals": []}
+        scene["picture"] |= {"bonuses": {}, "portals": [], "dead_end": "end"}
     scene["method"] |= {"improving": None, "pseudocode": [], "evaluates": "policy" in spec["agent"]}
     scene["method"]["in_view"] = [*(n for n in ("alpha", "epsilon") if n in spec["agent"]), "gamma"]
-    return scene | {"choices": [], "unit": "episode", "settings": spec, "grid": None, "changes": []}
+    return scene | {
+        "choices": [],
+        "unit": "episode",
+        "settings": spec,
+        "grid": None,
+        "changes": [],
+        "crowd": 0,
+    }
 
 
 def _moment_with_latest(arrays: Arrays, spec: dict[str, Any]) -> Arrays:
@@ -108,7 +115,35 @@ def _moment_with_latest(arrays: Arrays, spec: dict[str, Any]) -> Arrays:
     return arrays | {"latest": written(latest)}
 
 
-_MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_create, _add_timelines)
+def _add_sweeps(database: sqlite3.Connection) -> None:
+    of_sweep = "sweep TEXT NOT NULL REFERENCES sweeps (id) ON DELETE CASCADE"
+    _execute(
+        database,
+        f"""
+        CREATE TABLE sweeps (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
+            created TEXT NOT NULL, name TEXT, request TEXT NOT NULL, outline TEXT NOT NULL,
+            replay_version INTEGER NOT NULL, status TEXT NOT NULL, message TEXT
+        );
+        CREATE TABLE plans ({of_sweep} PRIMARY KEY, cases BLOB NOT NULL);
+        CREATE TABLE pieces (
+            {of_sweep}, case_number INTEGER NOT NULL, first_seed INTEGER NOT NULL,
+            seeds INTEGER NOT NULL, steps INTEGER NOT NULL, episodes INTEGER NOT NULL,
+            names TEXT NOT NULL, head BLOB NOT NULL, PRIMARY KEY (sweep, case_number, first_seed)
+        );
+        CREATE TABLE piece_columns (
+            {of_sweep}, case_number INTEGER NOT NULL, first_seed INTEGER NOT NULL,
+            name TEXT NOT NULL, dtype TEXT NOT NULL, data BLOB NOT NULL,
+            PRIMARY KEY (sweep, case_number, name, first_seed)
+        )""",
+    )
+
+
+_MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
+    _create,
+    _add_timelines,
+    _add_sweeps,
+)
 SCHEMA_VERSION = len(_MIGRATIONS)
 
 

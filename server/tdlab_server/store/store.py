@@ -7,18 +7,21 @@ from tdlab.arrays import Arrays
 from tdlab.experiments.episodes import count, join
 from tdlab_server.store.database import queued
 from tdlab_server.store.records import PartRecord, RunRecord, StoredRun, pack, unpack
+from tdlab_server.store.sweeps import SweepStore
 from tdlab_server.store.timeline import Timeline
 
 _RUN_COLUMNS, _PART_COLUMNS = (
     ", ".join(field.name for field in fields(record)) for record in (RunRecord, PartRecord)
 )
 
+_SEARCHED = "coalesce(name, '') || ' ' || status || ' ' || request"
+
 
 def _slots(record: RunRecord | PartRecord) -> str:
     return ", ".join("?" * len(fields(record)))
 
 
-class Store(Timeline):
+class Store(Timeline, SweepStore):
     def _add(self, run: RunRecord, parts: list[PartRecord], kept: bool) -> None:
         if not kept:
             self._unkept.add(run.id)
@@ -83,18 +86,7 @@ class Store(Timeline):
 
     @queued
     def keep(self, run: str) -> None:
-        """Move a run from the scratch database to the lasting one."""
-        if run not in self._unkept:
-            return
-        rows = self._execute(run, f"SELECT {_RUN_COLUMNS} FROM runs WHERE id = ?")
-        self._copy(rows, self._kept, f"runs ({_RUN_COLUMNS})")
-        for table in ("scenes", "parts", "chunks", "marks"):
-            self._copy(
-                self._execute(run, f"SELECT * FROM {table} WHERE run = ?"), self._kept, table
-            )
-        self._kept.commit()
-        self._execute(run, "DELETE FROM runs WHERE id = ?")
-        self._unkept.remove(run)
+        self._keep(run, "runs", _RUN_COLUMNS, "run", ["scenes", "parts", "chunks", "marks"])
 
     @queued
     def delete(self, run: str) -> None:
@@ -111,12 +103,11 @@ class Store(Timeline):
         return self._with_parts(RunRecord(*row)) if row else None
 
     @queued
-    def page(self, before: int | None, limit: int) -> tuple[list[StoredRun], int | None]:
-        """Return kept runs, newest first, and the `before` of the next page if there is one."""
-        sql = f"SELECT number, {_RUN_COLUMNS} FROM runs WHERE number < ? ORDER BY 1 DESC LIMIT ?"
-        rows = self._kept.execute(sql, (before or 2**63 - 1, limit + 1)).fetchall()
-        runs = [self._with_parts(RunRecord(*row[1:])) for row in rows[:limit]]
-        return runs, rows[limit - 1][0] if len(rows) > limit else None
+    def page(
+        self, before: int | None, limit: int, search: str
+    ) -> tuple[list[StoredRun], int | None]:
+        rows, following = self._page("runs", _RUN_COLUMNS, _SEARCHED, before, limit, search)
+        return [self._with_parts(RunRecord(*row)) for row in rows], following
 
     @queued
     def save_scene(self, run: str, scene: bytes) -> None:

@@ -17,6 +17,7 @@ from typing import Any
 from tdlab.errors import SpecError
 from tdlab.worlds.catalogue import allow
 from tdlab_server.workers import protocol
+from tdlab_server.workers.errands import Errands
 from tdlab_server.workers.job import Job, load
 from tdlab_server.workers.protocol import Answer, Failed, FromWorker, Kind, Ready, ToWorker
 
@@ -34,6 +35,7 @@ class WorkerLoop:
         # What has come for the jobs that are still loading.
         self._early: dict[int, list[ToWorker]] = {}
         self._side_threads = ThreadPoolExecutor(4)
+        self._errands = Errands(lambda report: inbox.put(partial(self._send, report)))
 
     def run(self) -> None:
         self._tasks.warm_up(self._is_first)
@@ -86,7 +88,10 @@ class WorkerLoop:
             self._aside(number, partial(load, message), self._loaded)
         elif isinstance(message, protocol.Call):
             call = partial(getattr(self._tasks, message.function), *message.arguments)
-            self._aside(number, call, lambda value: self._send(Answer(number, value)))
+            self._aside(number, call, partial(self._answer, number))
+        elif isinstance(message, protocol.Errand):
+            work = self._errands.work_of(message)
+            self._aside(number, work, partial(self._answer, number), self._errands.threads)
         elif number in self._early:
             self._early[number].append(message)
         elif job := self._jobs.get(number):
@@ -99,8 +104,19 @@ class WorkerLoop:
                     job.unsaved -= 1
                 case protocol.Close():
                     del self._jobs[number]
+        elif isinstance(message, protocol.Close):
+            self._errands.close(number)
 
-    def _aside(self, number: int, task: Callable[[], Any], then: Callable[[Any], None]) -> None:
+    def _answer(self, number: int, value: object) -> None:
+        self._send(Answer(number, value))
+
+    def _aside(
+        self,
+        number: int,
+        task: Callable[[], Any],
+        then: Callable[[Any], None],
+        threads: ThreadPoolExecutor | None = None,
+    ) -> None:
         """Run `task` on a side thread, and `then` back on this one."""
 
         def finish(done: Future[Any]) -> None:
@@ -110,7 +126,7 @@ class WorkerLoop:
             else:
                 then(done.result())
 
-        running = self._side_threads.submit(task)
+        running = (threads or self._side_threads).submit(task)
         running.add_done_callback(lambda done: self._inbox.put(partial(finish, done)))
 
     def _loaded(self, job: Job) -> None:

@@ -129,11 +129,20 @@ class Pool:
 
     async def call(self, function: str, *arguments: Any, near: Worker | None = None) -> Any:
         """Run a function of the workers' tasks module."""
+        return await self.ask(lambda job: protocol.Call(job, function, arguments), near)
+
+    async def ask(
+        self,
+        question: Callable[[int], ToWorker],
+        near: Worker | None = None,
+        on_the_way: Callable[[protocol.UnderWay], None] = lambda _: None,
+    ) -> Any:
         replies: asyncio.Queue[FromWorker] = asyncio.Queue()
         seat = self.seat(replies.put_nowait, near)
-        seat.send(protocol.Call(seat.job, function, arguments))
+        seat.send(question(seat.job))
         try:
-            reply = await replies.get()
+            while isinstance(reply := await replies.get(), protocol.UnderWay):
+                on_the_way(reply)
         finally:
             seat.leave()
         if isinstance(reply, protocol.Answer):

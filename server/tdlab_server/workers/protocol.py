@@ -1,11 +1,15 @@
 """What the server and its workers say to each other, over a private pipe."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tdlab.arrays import Arrays
 from tdlab.live.control import Pause, Play, Seek, Step
 from tdlab.moment import Ending
+
+if TYPE_CHECKING:
+    from tdlab.sweeps.sample import Sample
+    from tdlab.sweeps.tasks import Task
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,15 @@ class Call:
     arguments: tuple[Any, ...]
 
 
-ToWorker = Open | Order | Watch | Saved | Close | Call
+@dataclass(frozen=True)
+class Errand:
+    """Run a task of a sweep. `Close` cancels it."""
+
+    job: int
+    task: "Task"
+
+
+ToWorker = Open | Order | Watch | Saved | Close | Call | Errand
 
 
 @dataclass(frozen=True)
@@ -106,6 +118,15 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class UnderWay:
+    """How many seeds of an errand are done, and what a network has to show so far."""
+
+    job: int
+    seeds: float
+    sample: "Sample | None"
+
+
+@dataclass(frozen=True)
 class Failed:
     job: int
     error: Exception
@@ -120,4 +141,4 @@ class Lost:
     exit_code: int | None
 
 
-FromWorker = Report | Answer | Failed | Lost
+FromWorker = Report | Answer | UnderWay | Failed | Lost

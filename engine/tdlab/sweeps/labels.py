@@ -1,0 +1,47 @@
+"""What a sweep's variants and cases are called."""
+
+from collections.abc import Sequence
+
+import orjson
+
+from tdlab.catalog import SETTINGS
+from tdlab.spec.patches import Fields
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
+
+
+def setting_text(name: str, value: object) -> str:
+    setting, text = SETTINGS.get(name), value_text(value)
+    title = (setting.symbol or setting.label) if setting else name
+    return f"{title} = {text}" if len(text) <= 30 else f"own {title}"
+
+
+def flat(patch: Fields) -> Fields:
+    """Each setting that a patch gives a value, by its own name."""
+    found: Fields = {}
+    for name, value in patch.items():
+        if isinstance(value, dict) and name in ("agent", "env", "options", "grid"):
+            found |= flat(value)
+        elif value is not None and name != "algorithm":
+            found[name] = value
+    return found
+
+
+def variant_names(variants: list[Fields], titles: Sequence[str]) -> list[str]:
+    """A variant that has no name is called by its method, and by what sets it apart."""
+    given = [flat({n: v for n, v in each.items() if n != "name"}) for each in variants]
+    names = []
+    for variant, own, title in zip(variants, given, titles, strict=True):
+        settings = [setting_text(name, value) for name, value in own.items()]
+        parts = (
+            settings if len(set(titles)) == 1 < len(titles) and all(given) else [title, *settings]
+        )
+        names.append(variant.get("name") or ", ".join(parts))
+    return [
+        f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name
+        for at, name in enumerate(names)
+    ]

@@ -1,0 +1,30 @@
+"""What can be plotted, and which way is better."""
+
+from tdlab.errors import SpecError, quote, suggest
+
+TITLES = {
+    "return": "Return",
+    "greedy_return": "Greedy return",
+    "steps": "Episode length",
+    "error": "RMS error",
+    "soft_error": "RMS error against the best ε-greedy policy",
+    "td_error": "Mean |TD error|",
+    "loss": "Loss",
+    "predicted": "Predicted value of the start",
+    "obtained": "Obtained value of the start",
+    "largest_change": "Largest change",
+}
+# The mean square of `error` is the sum of the other two.
+SPLIT_TITLES = {
+    "squared_error": "Mean squared error",
+    "squared_bias": "Bias²",
+    "variance": "Variance",
+}
+HIGHER_IS_BETTER = {"return", "greedy_return", "predicted", "obtained"}
+# Those that are drawn with the exact policy's return.
+RETURNS = {"return", "greedy_return"}
+
+
+def check_series(name: str, known: dict[str, str]) -> None:
+    if name not in known:
+        raise SpecError("series", f"There is no series {quote(name)} here.", suggest(name, known))

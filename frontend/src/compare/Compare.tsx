@@ -1,0 +1,176 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { apiUrl } from "../api/client";
+import type { Catalog } from "../api/generated";
+import { Header } from "../Header";
+import { Save } from "../lab/Save";
+import { sweepTitle } from "../runs/title";
+import { settingsOf } from "../state/request";
+import { LayerPicker } from "../world/LayerPicker";
+import { type Comparison, curvesQuery, type Shown } from "./comparison";
+import { SPLIT, TABS } from "./draft";
+import { FigureView } from "./FigureView";
+import { Form, firstValues, requestOf } from "./Form";
+import { captionOf, figuresOf } from "./figure";
+import { Options } from "./Options";
+import { downloadPng } from "./print";
+import { Results } from "./Results";
+import { Worlds } from "./Worlds";
+
+const CSV_POINTS = 100_000;
+
+function Progress({ comparison }: { comparison: Comparison }) {
+  const [standing, source] = [comparison.standing.value, comparison.source.value];
+  if (!standing || standing.status === "finished") return null;
+  const { status, progress, message } = standing;
+  const isRunning = status === "running";
+  return (
+    <div class="progress" data-status={status}>
+      <span class="muted" role="status" title={message ?? undefined}>
+        {message ?? (isRunning ? "" : status)}
+      </span>
+      <progress value={progress} aria-label="Share of the seeds that are done" />
+      {source?.info && status !== "stopped" && (
+        <button type="button" onClick={() => comparison.control(isRunning ? "pause" : "play")}>
+          {isRunning ? "Cancel" : "Go on"}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function openTab(comparison: Comparison, tab: (typeof TABS)[number]) {
+  const [draft, catalog] = [comparison.draft.value, comparison.catalog.value as Catalog];
+  const series =
+    comparison.look.value.series === SPLIT && tab !== "Curves" ? { series: "error" } : {};
+  if (tab !== "Study" || !draft || Object.keys(draft.axes ?? {}).length)
+    return comparison.view({ tab, ...series });
+  const setting = settingsOf(catalog, requestOf(draft, draft.variants[0] ?? {})).find(
+    ({ slider, in_view }) => slider && in_view,
+  );
+  const axes = setting && { [setting.name]: firstValues(comparison, setting) };
+  comparison.edit({ ...draft, axes }, { tab, ...series });
+}
+
+function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | null }) {
+  const look = comparison.look.value;
+  const current = shown?.look.tab === look.tab ? shown : null;
+  const figures = useMemo(
+    () => (current ? figuresOf(current, look) : []),
+    [current?.curves ?? current?.results, look],
+  );
+  const caption = current ? captionOf(current, look, figures) : "";
+  const file = look.tab === "Study" ? "results.csv" : `curves.csv?${curvesQuery(look, CSV_POINTS)}`;
+  const isStale = shown?.path !== comparison.source.value?.path;
+  const isEmpty = figures.every(
+    ({ traces, heat }) => !heat && traces.every(({ y }) => y.every((each) => each === null)),
+  );
+  return (
+    <section class="card figures" aria-label="Results">
+      <div class="heading">
+        <LayerPicker
+          label="View"
+          names={TABS.filter((tab) => tab !== "Study" || comparison.draft.value)}
+          chosen={look.tab}
+          onChange={(tab) => openTab(comparison, tab)}
+        />
+        <div class="tools">
+          <Progress comparison={comparison} />
+          {current && look.tab !== "Worlds" && (
+            <>
+              <a class="button" href={apiUrl(`${current.path}/${file}`).href} download>
+                CSV
+              </a>
+              <button
+                type="button"
+                disabled={isEmpty}
+                onClick={() => downloadPng(figures, caption)}
+              >
+                PNG
+              </button>
+            </>
+          )}
+        </div>
+      </div>
+      {look.tab === "Worlds" ? (
+        current && <Worlds comparison={comparison} shown={current} />
+      ) : (
+        <>
+          <Options comparison={comparison} />
+          <div
+            class="drawn"
+            data-stale={isStale}
+            data-source={shown?.path}
+            data-status={(current?.curves ?? current?.results)?.status}
+          >
+            {isEmpty ? (
+              <p class="muted">
+                {comparison.standing.value?.status === "running" &&
+                  "Waiting for the first seeds. The very first use of a method compiles it, in about ten seconds."}
+                {current &&
+                  comparison.standing.value?.status !== "running" &&
+                  "There is nothing to draw: no seed has finished an episode with this series."}
+              </p>
+            ) : (
+              figures.map((figure, index) => (
+                <FigureView
+                  key={index}
+                  figure={figure}
+                  onChange={(changes) => comparison.view(changes)}
+                />
+              ))
+            )}
+          </div>
+          <p class="caption">{!isEmpty && caption}</p>
+          {current && <Results comparison={comparison} shown={current} />}
+        </>
+      )}
+    </section>
+  );
+}
+
+export function Compare({ comparison }: { comparison: Comparison }) {
+  const [catalog, draft, source] = [
+    comparison.catalog.value,
+    comparison.draft.value,
+    comparison.source.value,
+  ];
+  const { trouble } = comparison;
+  useEffect(() => {
+    document.title = "Compare · tdlab";
+  }, []);
+  return (
+    <div class="lab compare">
+      <Header page="Compare">
+        {catalog && source?.info && (
+          <Save
+            what="comparison"
+            isKept={source.info.kept}
+            title={sweepTitle(catalog, source.info)}
+            onSave={comparison.save}
+          />
+        )}
+      </Header>
+      <main>
+        {catalog && draft && <Form comparison={comparison} catalog={catalog} draft={draft} />}
+        <Stage comparison={comparison} shown={comparison.shown.value} />
+      </main>
+      {trouble.value && (
+        <p class="notice trouble" role="alert">
+          {trouble.value}
+          {draft || source ? (
+            <button
+              type="button"
+              onClick={() => {
+                trouble.value = null;
+              }}
+            >
+              OK
+            </button>
+          ) : (
+            <a href="compare">Start afresh</a>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}

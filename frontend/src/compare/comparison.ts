@@ -1,0 +1,256 @@
+import { batch, signal } from "@preact/signals";
+import { attempt, call, loadCatalog, retryDelay, sleep, Trouble } from "../api/client";
+import type { CaseInfo, Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
+import { addressOf as labAddress, pagePath, readQuery } from "../state/address";
+import { parseValue, type Request } from "../state/request";
+import {
+  addressOf,
+  type Draft,
+  draftOf,
+  type Look,
+  NO_ZOOM,
+  readLook,
+  SPLIT,
+  sweepOf,
+  USUAL_LOOK,
+} from "./draft";
+import { EXAMPLES } from "./examples";
+
+/** A sweep, or stored runs laid over each other, which have no `info`. */
+export interface Source {
+  path: string;
+  info: SweepInfo | null;
+}
+
+/** What is drawn, with the settings that it was fetched for. */
+export interface Shown extends Source {
+  look: Look;
+  curves: CurveReport | null;
+  results: ResultReport | null;
+}
+
+// Long enough for a textbook figure to finish, and short enough to follow a slider.
+const FIRST_WAIT = 0.15;
+const LONGEST_WAIT = 1.5;
+const POINTS = 800;
+const SPLIT_SERIES = "squared_error,squared_bias,variance";
+
+export const scoredSeries = ({ series }: Look) => (series === SPLIT ? "error" : series);
+
+export function curvesQuery(look: Look, points = POINTS): string {
+  const { series, centre, band, smooth, from, to } = look;
+  const by = series === SPLIT ? "episode" : look.by;
+  const fields = {
+    series: series === SPLIT ? SPLIT_SERIES : series,
+    by,
+    centre,
+    band,
+    smooth,
+    points,
+    to,
+    from: from && Math.max(0, from),
+  };
+  return String(
+    new URLSearchParams(
+      Object.entries(fields).flatMap(([name, value]) =>
+        value === null ? [] : [[name, String(value)]],
+      ),
+    ),
+  );
+}
+
+/** Keeps the figure in step with the form. A newer form cancels the older sweep. */
+export class Comparison {
+  readonly catalog = signal<Catalog | null>(null);
+  readonly trouble = signal<string | null>(null);
+  readonly draft = signal<Draft | null>(null);
+  readonly look = signal(USUAL_LOOK);
+  readonly source = signal<Source | null>(null);
+  readonly shown = signal<Shown | null>(null);
+  readonly standing = signal<Pick<CurveReport, "status" | "progress" | "message"> | null>(null);
+  /** The request that `source` was made for. Null if it is stored, and the form has not changed. */
+  private sent: string | null = null;
+  private isWanted = false;
+  private isBusy = false;
+  private waiting: AbortController | null = null;
+  private began = 0;
+  private addressTimer: ReturnType<typeof setTimeout> | undefined;
+
+  followAddress() {
+    return attempt(this.trouble, async () => {
+      this.catalog.value ??= await loadCatalog(this.trouble);
+      const [id, { sweep, runs }] = [pagePath().match(/^sweeps\/(.+)/)?.[1], readQuery(location)];
+      this.look.value = readLook(location);
+      if (!id && !runs) {
+        const [example] = Object.values(EXAMPLES)[0] as [Draft, object];
+        const draft = sweep ? draftOf(parseValue(sweep)) : example;
+        if (!draft)
+          throw new Trouble(
+            "This address does not hold a whole sweep. It may have been cut short.",
+            400,
+          );
+        return this.edit(draft);
+      }
+      const info = id ? await call<SweepInfo>("GET", `sweeps/${id}`) : null;
+      if (info?.axes.length && !location.search) this.look.value = { ...USUAL_LOOK, tab: "Study" };
+      this.take(
+        { path: info ? `sweeps/${id}` : `overlays/${encodeURIComponent(runs ?? "")}`, info },
+        null,
+      );
+      this.draft.value = draftOf(info?.request);
+      this.refresh();
+    });
+  }
+
+  /** Nothing waits for the reply, so a slider may call this as fast as it moves. */
+  edit(draft: Draft, look: Partial<Look> = {}) {
+    this.sent ??= "";
+    this.draft.value = draft;
+    this.view(look);
+  }
+
+  view(changes: Partial<Look>) {
+    const isOtherChart = ["tab", "series", "by", "log", "heat"].some((name) => name in changes);
+    this.look.value = { ...this.look.value, ...(isOtherChart && NO_ZOOM), ...changes };
+    const { series } = this.look.value;
+    if (series === SPLIT && this.draft.value && !this.source.value?.info?.request.split_error)
+      this.sent ??= "";
+    this.showInAddress();
+    this.refresh();
+  }
+
+  control = (action: "play" | "pause") =>
+    attempt(this.trouble, async () => {
+      await call("POST", `${this.source.value?.path}/control`, { action });
+      this.refresh();
+    });
+
+  save = (name: string) =>
+    attempt(this.trouble, async () => {
+      const { path } = this.source.value as Source;
+      const info = await call<SweepInfo>("PATCH", path, { name });
+      [this.source.value, this.sent] = [{ path, info }, null];
+      this.showInAddress();
+    });
+
+  caseOf = (path: string, number: number) => call<CaseInfo>("GET", `${path}/cases/${number}`);
+
+  openInLab = (number: number, seed: number) =>
+    attempt(this.trouble, async () => {
+      const { request } = await this.caseOf(this.shown.value?.path ?? "", number);
+      this.writeAddress();
+      location.assign(labAddress({ ...(request as Request), seed, seeds: null }));
+    });
+
+  release() {
+    const { path, info } = this.source.value ?? {};
+    if (info && !info.kept)
+      call("DELETE", `${path}`, undefined, { keepalive: true }).catch(() => {});
+  }
+
+  /** Browsers refuse to change the address as often as a slider moves. */
+  private showInAddress() {
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => this.writeAddress(), 200);
+  }
+
+  private writeAddress() {
+    const [source, look] = [this.source.value, this.look.value];
+    const stored = this.sent === null ? source : null;
+    const subject = stored
+      ? { runs: stored.info ? null : decodeURIComponent(stored.path.slice("overlays/".length)) }
+      : { sweep: this.draft.value };
+    const page = stored?.info ? stored.path : "compare";
+    const leavesStored = pagePath().startsWith("sweeps/") && page === "compare";
+    history[leavesStored ? "pushState" : "replaceState"](null, "", addressOf(page, subject, look));
+  }
+
+  private take(source: Source, sent: string | null) {
+    this.release();
+    this.source.value = source;
+    [this.sent, this.began] = [sent, performance.now()];
+  }
+
+  private async refresh() {
+    this.isWanted = true;
+    this.waiting?.abort();
+    if (this.isBusy) return;
+    this.isBusy = true;
+    for (let failures = 0; this.isWanted; ) {
+      this.isWanted = false;
+      try {
+        await this.fetchOnce();
+        [this.trouble.value, failures] = [null, 0];
+      } catch (error) {
+        if (!(error instanceof Trouble)) throw error;
+        if (this.isWanted) continue;
+        // The server has forgotten a preview, which is then made again.
+        const isForgotten = error.status === 404 && Boolean(this.sent);
+        if (isForgotten) this.sent = "";
+        else this.trouble.value = error.message;
+        if (!error.status) await sleep(retryDelay(failures++));
+        this.isWanted ||= isForgotten || !error.status;
+      }
+    }
+    this.isBusy = false;
+  }
+
+  private async fetchOnce() {
+    const [draft, look] = [this.draft.value, this.look.value];
+    const request =
+      this.sent !== null && draft && sweepOf(this.catalog.value as Catalog, draft, look);
+    const isNew = request && JSON.stringify(request) !== this.sent;
+    if (isNew) {
+      const info = await call<SweepInfo>("POST", "sweeps?keep=false", request);
+      this.take({ path: `sweeps/${info.id}`, info }, JSON.stringify(request));
+    }
+    const source = this.source.value as Source;
+    // A new sweep's first reply is never given up, or a steady drag would draw nothing.
+    this.waiting = isNew ? null : new AbortController();
+    const isPolling = !isNew && this.shown.value?.look === look;
+    const longer = Math.min(
+      LONGEST_WAIT,
+      Math.max(FIRST_WAIT, (performance.now() - this.began) / 4000),
+    );
+    const wait = isNew ? FIRST_WAIT : isPolling ? longer : 0;
+    const get = <Reply>(route: string, seconds: number, signal?: AbortSignal) =>
+      call<Reply>("GET", `${source.path}/${route}&wait=${seconds}`, undefined, { signal });
+    const table = `results?series=${scoredSeries(look)}&centre=${look.centre}`;
+    const chosen = source.info?.axes.length && look.case !== null ? `&cases=${look.case}` : "";
+    const signal = wait ? this.waiting?.signal : undefined;
+    const curves =
+      look.tab === "Curves"
+        ? await get<CurveReport>(`curves?${curvesQuery(look)}${chosen}`, wait, signal)
+        : null;
+    if (curves)
+      this.show({ ...source, look, curves, results: this.shown.value?.results ?? null }, curves);
+    if (!curves || !this.isWanted) {
+      const results = await get<ResultReport>(
+        table,
+        curves ? 0 : wait,
+        curves ? undefined : signal,
+      );
+      this.show({ ...source, look, curves, results }, curves ?? results);
+    }
+    this.isWanted ||= this.standing.value?.status === "running";
+  }
+
+  /** The last figure stays up until the next has something in it. */
+  private show(next: Shown, report: CurveReport | ResultReport) {
+    const entries = "curves" in report ? report.curves : report.results;
+    const before = this.shown.value;
+    const isEmpty = report.status === "running" && entries.every(({ seeds }) => !seeds);
+    const { offered } = report;
+    batch(() => {
+      this.standing.value = report;
+      const keepsLast = isEmpty && before?.look.tab === next.look.tab && next.look.tab !== "Worlds";
+      this.shown.value = keepsLast ? { ...before, look: next.look } : next;
+    });
+    // A method may not record what the one before it did, and a planner has no returns.
+    const plans = next.info?.specs.every((spec) => "tolerance" in (spec as Request).agent);
+    const wanted = scoredSeries(next.look);
+    const isMissing = report.status === "finished" && !(wanted in offered);
+    const other = plans ? "error" : Object.keys(offered)[0];
+    if (other && (isMissing || (plans && wanted === "return"))) this.view({ series: other });
+  }
+}

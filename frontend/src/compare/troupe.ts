@@ -1,0 +1,104 @@
+import { type Signal, signal } from "@preact/signals";
+import { attempt, call, type Settings } from "../api/client";
+import type { CaseInfo, RunInfo } from "../api/generated";
+import { Branch } from "../state/branch";
+import type { Place } from "../state/session";
+import { isOver } from "../state/view";
+
+/** One live run for each variant, all on one transport. */
+export class Troupe {
+  readonly branches = signal<Branch[]>([]);
+  readonly speed = signal<number | null>(10);
+  readonly plays = signal(true);
+  private commands: Promise<unknown> = Promise.resolve();
+  /** By kind, the latest of the orders that only matter if nothing newer has come. */
+  private readonly newest: Record<string, unknown> = {};
+  private isDismissed = false;
+
+  constructor(private readonly trouble: Signal<string | null>) {}
+
+  /** Put other runs on, at the step that the present ones had come to. */
+  cast = (cases: () => Promise<CaseInfo[]>) =>
+    this.latest("cast", async () => {
+      const before = this.branches.value;
+      const step = Math.max(0, ...before.map(({ view }) => view.value?.step ?? 0));
+      // A preview that has been replaced is gone, and its successor is on its way.
+      const found = await cases().catch(() => null);
+      if (!found) return;
+      const make = async ({ label, request }: CaseInfo, at: number) => {
+        const run = await call<RunInfo>("POST", "runs?keep=false&speed=0", {
+          ...request,
+          seeds: 1,
+        });
+        const origin = { name: label, parent: null, isOwn: true };
+        const branch = new Branch(run, origin, (message) => {
+          this.trouble.value = message;
+        });
+        branch.view.value = before[at]?.view.value ?? null;
+        if (step && run.controls.includes("seek") && !("device" in (run.spec.agent as object)))
+          await branch.control({ action: "step", count: step });
+        return branch;
+      };
+      const next = await Promise.all(found.map(make));
+      this.branches.value = next;
+      for (const branch of this.isDismissed ? [...before, ...next] : before) branch.release();
+      for (const branch of this.isDismissed ? [] : next) branch.show();
+      if (this.plays.value && !this.isDismissed) this.play();
+    });
+
+  dismiss() {
+    this.isDismissed = true;
+    for (const branch of this.branches.value) branch.release();
+  }
+
+  play = () => this.move({ action: "play", speed: this.speed.value ?? "max" });
+  pause = () => this.move({ action: "pause" }).then(() => this.align());
+  step = (unit: "step" | "episode") => this.move({ action: "step", unit });
+  back = () => this.queue(async () => this.seekAll(Math.max(0, (await this.halt()) - 1)));
+
+  seek = (place: Place) =>
+    this.latest("seek", async () => {
+      await this.halt();
+      await this.seekAll("step" in place ? place.step : 0);
+    });
+
+  setSpeed(speed: number | null) {
+    this.speed.value = speed;
+    if (this.plays.value) this.play();
+  }
+
+  /** Runs that played apart are brought to the same step. */
+  private align = () =>
+    this.queue(async () => {
+      const going = this.branches.value.filter(({ status }) => !isOver(status));
+      if (going.length) await this.seekAll(Math.min(...going.map(({ run }) => run.value.step)));
+    });
+
+  /** Resolves to the furthest step on show. */
+  private async halt() {
+    this.plays.value = false;
+    const runs = await Promise.all(
+      this.branches.value.map((branch) => branch.control({ action: "pause" })),
+    );
+    return Math.max(...runs.map(({ step }) => step));
+  }
+
+  private seekAll = (step: number) =>
+    Promise.all(this.branches.value.map((branch) => branch.seekOrEnd(step)));
+
+  private move(command: { action: string } & Settings) {
+    this.plays.value = command.action === "play";
+    const going = () => this.branches.value.filter(({ status }) => !isOver(status));
+    return this.queue(() => Promise.all(going().map((branch) => branch.control(command))));
+  }
+
+  private latest(kind: string, action: () => Promise<unknown>) {
+    this.newest[kind] = action;
+    return this.queue(async () => this.newest[kind] === action && action());
+  }
+
+  private queue(action: () => Promise<unknown>) {
+    this.commands = this.commands.then(() => attempt(this.trouble, action));
+    return this.commands;
+  }
+}
