@@ -7,6 +7,7 @@ from benchmarks.engine import learning, solving
 from benchmarks.methods import methods
 from benchmarks.page import page
 from benchmarks.serving import serving
+from benchmarks.sweeps import sweeps
 from benchmarks.timeline import timeline
 
 GROUPS = {
@@ -15,6 +16,7 @@ GROUPS = {
     "solving": solving,
     "serving": serving,
     "timeline": timeline,
+    "sweeps": sweeps,
     "page": page,
     "dqn": dqn_speed,
     "dqn-learning": dqn_learning,

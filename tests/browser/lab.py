@@ -10,7 +10,8 @@ OVERFLOW = """() => [
 ]"""
 OUTSIDE_THEIR_CARD = """() => [
     ...document.querySelectorAll(
-        ".board, .bars, .tex, .plot, .errand, .plane, .strip, .pseudocode, .card button",
+        ".board, .bars, .tex, .plot, .errand, .plane, .strip, .pseudocode, "
+        + ".card button:not([popover] *)",
     ),
 ]
     .filter((part) => {

@@ -105,7 +105,7 @@ def test_the_address_holds_the_settings_that_a_run_has_come_to(server, open_page
         page.locator(f"#{name}").press("Enter")
         expect(page).to_have_url(re.compile(f"{name}="))
 
-    page.reload()
+    page = open_page(page.url)
     page.get_by_label("speed").press("End")
     expect_status(page, "finished")
     env = {"id": "cliff-walking", "options": {"slip": 0.1}}
@@ -202,7 +202,7 @@ def test_a_finished_taxi_run_can_be_watched_again(server, open_page):
     path = server.finish(spec("Taxi-v4", seeds=3))
     page = open_page(server.get(path)["url"])
     expect_status(page, "finished")
-    expect(page.get_by_text("mean of 3 seeds")).to_be_visible()
+    expect(page.get_by_text("3 seeds, middle half shaded")).to_be_visible()
     press(page, "TD error")
     press(page, "Restart")
     expect_status(page, "live")

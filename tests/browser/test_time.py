@@ -203,3 +203,37 @@ def test_a_network_is_scrubbed_and_forked(server, open_page):
     expect(page.locator(".branch")).to_have_count(2)
     expect_status(page, "paused")
     expect_step(page, 100)
+
+
+def test_unsaved_forks_outlast_other_pages_a_restart_and_another_world(server, open_page):
+    page = open_page(f"{server.url}/?episodes=20")
+    page.get_by_label("speed").press("End")
+    expect_status(page, "finished")
+    page.get_by_label("speed").blur()
+    for _ in range(3):
+        page.keyboard.press("Shift+ArrowLeft")
+    lengths = tdlab.run(spec(episodes=17)).curve("steps")
+    expect_step(page, lengths.sum())
+    page.get_by_role("slider", name="discount").fill("0.5")
+    expect(page.locator(".branch")).to_have_count(2)
+    press(page, "Step")
+    expect(page.locator("[data-slot=gamma]")).to_have_text("0.5")
+    forked = page.locator(".equation").inner_text()
+
+    def expect_the_fork():
+        expect(page.locator(".branch").first).to_contain_text("Original")
+        expect_step(page, lengths.sum() + 1)
+        assert page.locator(".equation").inner_text() == forked
+
+    page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="Lab", exact=True).first.click()
+    expect_the_fork()
+    page.get_by_role("combobox", name="World").select_option("windy-grid")
+    expect(page.locator(".branch")).to_have_count(0)
+    page.go_back()
+    expect_the_fork()
+    press(page, "Restart")
+    menu = page.get_by_label("Run in hand")
+    expect(menu.locator("option")).to_have_text(["Original", "Fork 1", "Run 2"])
+    menu.select_option(label="Fork 1")
+    expect_the_fork()

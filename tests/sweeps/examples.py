@@ -18,7 +18,7 @@ def walk(**base):
 
 def long_sweep():
     """Some seconds of work, in many tasks."""
-    base = {"env": "Taxi-v4", "agent": {"algorithm": "dyna-q"}, "episodes": 600, "seeds": 96}
+    base = {"env": "Taxi-v4", "agent": {"algorithm": "dyna-q"}, "episodes": 1000, "seeds": 96}
     return {"base": base, "axes": {"planning_steps": [10, 20]}}
 
 

@@ -171,7 +171,7 @@ def test_a_bad_query_is_explained(server, route, status, field):
 
 
 def test_the_command_writes_the_same_csv_and_goes_on_after_a_kill(tmp_path, long_result):
-    flags = "--env Taxi-v4 --variant dyna-q --episodes 600 --seeds 96 --axis planning-steps=10,20"
+    flags = "--env Taxi-v4 --variant dyna-q --episodes 1000 --seeds 96 --axis planning-steps=10,20"
     command = [sys.executable, "-m", "tdlab_server", "sweep", *flags.split(), "--parts", tmp_path]
     with subprocess.Popen([*command, "--quiet"], stdout=subprocess.DEVNULL) as first:
         eventually(lambda: list(tmp_path.glob("*/*.npz")))

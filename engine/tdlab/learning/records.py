@@ -173,6 +173,8 @@ class More(NamedTuple):
 
     notes: Notes
     n: int
+    # γ⁰ to γⁿ.
+    powers: Floats
     first_visit: bool
     trace_decay: float
     replacing: bool

@@ -10,6 +10,20 @@ from tdlab.learning.updates import move_towards
 
 
 @inlined
+def _discounted(more: More, start: int, count: int) -> float:
+    """Σ γᵏ R over `count` moves, in two sums that do not have to wait for each other."""
+    trail, powers = more.notes.trail, more.powers
+    mask, even, odd = len(trail) - 1, 0.0, 0.0
+    for pair in range(count // 2):
+        k = 2 * pair
+        even += powers[index(k)] * trail[index((start + k) & mask)]["reward"]
+        odd += powers[index(k + 1)] * trail[index((start + k + 1) & mask)]["reward"]
+    if count % 2:
+        even += powers[count - 1] * trail[(start + count - 1) & mask]["reward"]
+    return even + odd
+
+
+@inlined
 def learn_from_trail(
     rule: Rule,
     memory: Memory,
@@ -32,13 +46,11 @@ def learn_from_trail(
     now["waiting"] = waiting - due
     if not due:
         return
-    first, following = latest + 1 - waiting, next_value
+    first = latest + 1 - waiting
+    last = first + due - 1
     # The last update is shown as its rewards and what they end in.
-    rewards, discount, last = 0.0, 1.0, first + due - 1
-    for time in range(latest, last - 1, -1):
-        reward = trail[index(time & mask)]["reward"]
-        following, rewards = reward + rule.gamma * following, reward + rule.gamma * rewards
-        discount *= rule.gamma
+    rewards, discount = _discounted(more, last, latest + 1 - last), more.powers[latest + 1 - last]
+    following = rewards + discount * next_value
     trail[last & mask]["target"] = following
     for time in range(last - 1, first - 1, -1):
         following = trail[time & mask]["reward"] + rule.gamma * following

@@ -8,6 +8,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tdlab.arrays import Floats
 from tdlab.errors import SpecError
 from tdlab.sweeps.curves import Look
 from tdlab.sweeps.labels import value_text
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7f7f7f", "#000000"]
 _POINTS = 1000
 _MOST_TICKS = 12
+_OUTLIER_SHARE = 0.03
 
 
 def _plain(text: str) -> str:
@@ -52,6 +54,14 @@ def _lines(
     plot.spines[["top", "right"]].set_visible(False)
 
 
+def _trim(plot: Axes, returns: Floats, optima: list[float]) -> None:
+    """A few dreadful first episodes run off the chart rather than flatten the rest."""
+    if np.isfinite(returns).sum() > 1 / _OUTLIER_SHARE:
+        bottom, top = np.nanquantile(returns, _OUTLIER_SHARE), np.nanmax(returns)
+        if plot.get_ylim()[0] < bottom - 2 * (top - bottom) < bottom:
+            plot.set_ylim(bottom - (top - bottom) / 2, max([top, *optima]) + (top - bottom) / 10)
+
+
 def _curves(plot: Axes, result: "SweepResult", series: str, look: Look) -> str:
     curves = result.whole_curves(series, look)
     lines: list[dict[str, Any]] = [
@@ -61,6 +71,8 @@ def _curves(plot: Axes, result: "SweepResult", series: str, look: Look) -> str:
     known = [each for each in result.samples if series in RETURNS and each.optimum_label]
     _lines(plot, lines, False, {round(each.optimum, 9): each.optimum_label for each in known})
     plot.set_xlabel(look.by)
+    if series in RETURNS:
+        _trim(plot, np.concatenate([line["y"] for line in lines]), [each.optimum for each in known])
     return caption_of(curves, [series], look, max(line["width"] for line in lines))
 
 

@@ -37,7 +37,8 @@ def middle_and_spread(values: Floats, centre: Centre, band: Band) -> tuple[Float
 
     measured = ~np.isnan(values)
     counts = np.full(values.shape[1], len(values)) if measured.all() else measured.sum(axis=0)
-    sizes, which = np.unique(counts, return_inverse=True)
+    sizes = np.flatnonzero(np.bincount(counts))
+    which = np.searchsorted(sizes, counts)
     last = np.where(counts > 0, counts - 1.0, -1)
     with np.errstate(all="ignore"):
         if centre == "median" or band == "quartiles":

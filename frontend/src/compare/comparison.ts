@@ -210,7 +210,7 @@ export class Comparison {
     const isPolling = !isNew && this.shown.value?.look === look;
     const longer = Math.min(
       LONGEST_WAIT,
-      Math.max(FIRST_WAIT, (performance.now() - this.began) / 4000),
+      Math.max(2 * FIRST_WAIT, (performance.now() - this.began) / 3000),
     );
     const wait = isNew ? FIRST_WAIT : isPolling ? longer : 0;
     const get = <Reply>(route: string, seconds: number, signal?: AbortSignal) =>

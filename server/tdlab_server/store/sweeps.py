@@ -1,13 +1,18 @@
 """Keeps sweeps. Each column of a piece is a row, so that a curve reads only what it draws."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import astuple, fields
+from typing import Any
 
 import numpy as np
+import orjson
 
+from tdlab.arrays import Arrays
+from tdlab.encoding import encode
 from tdlab.sweeps.sample import Sample
 from tdlab_server.store.database import Database, queued
-from tdlab_server.store.records import PieceRecord, StoredSweep, SweepRecord, pack, unpack
+from tdlab_server.store.records import PieceRecord, StoredSweep, SweepRecord
 
 _SWEEP_COLUMNS, _PIECE_COLUMNS = (
     ", ".join(field.name for field in fields(record)) for record in (SweepRecord, PieceRecord)
@@ -15,6 +20,24 @@ _SWEEP_COLUMNS, _PIECE_COLUMNS = (
 _SEARCHED = (
     "coalesce(name, '') || ' ' || status || ' ' || request || json_extract(outline, '$.variants')"
 )
+
+
+def _head_of(sample: Sample) -> bytes:
+    """As JSON, which for hundreds of small pieces is far quicker than NumPy's own format."""
+    names = "lengths", "diverged", "optimum", "optimum_label", "steps", "tally_every"
+    return encode({name: getattr(sample, name) for name in names} | {"shape": sample.tally.shape})
+
+
+def _sample_of(first_seed: int, head: dict[str, Any], columns: Arrays) -> Sample:
+    return Sample(
+        seeds=first_seed + np.arange(len(head["lengths"])),
+        lengths=np.array(head["lengths"]),
+        diverged=np.array(head["diverged"]),
+        tally=columns.pop("tally").reshape(head["shape"]),
+        columns=columns,
+        optimum=np.nan if head["optimum"] is None else head["optimum"],
+        **{name: head[name] for name in ("optimum_label", "steps", "tally_every")},
+    )
 
 
 class SweepStore(Database):
@@ -71,8 +94,8 @@ class SweepStore(Database):
     def add_pieces(self, sweep: str, pieces: list[tuple[PieceRecord, Sample]]) -> None:
         for piece, sample in pieces:
             sql = "INSERT INTO pieces VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-            self._execute(sweep, sql, *astuple(piece), pack(sample.head))
-            for name, column in sample.columns.items():
+            self._execute(sweep, sql, *astuple(piece), _head_of(sample))
+            for name, column in (sample.columns | {"tally": sample.tally.ravel()}).items():
                 values = name, column.dtype.str, np.ascontiguousarray(column).data
                 sql = "INSERT INTO piece_columns VALUES (?, ?, ?, ?, ?, ?)"
                 self._execute(sweep, sql, piece.case_number, piece.first_seed, *values)
@@ -82,9 +105,9 @@ class SweepStore(Database):
         """A case's pieces, with those of the columns `names` that it has."""
         place = "WHERE sweep = ? AND case_number = ?"
         heads = self._execute(sweep, f"SELECT first_seed, head FROM pieces {place}", case)
-        samples = {first: Sample.restored(unpack(head), {}) for first, head in heads}
+        found: dict[int, Arrays] = defaultdict(dict)
         sql = f"SELECT first_seed, dtype, data FROM piece_columns {place} AND name = ?"
-        for name in names:
+        for name in (*names, "tally"):
             for first, dtype, data in self._execute(sweep, sql, case, name):
-                samples[first].columns[name] = np.frombuffer(data, dtype)
-        return list(samples.values())
+                found[first][name] = np.frombuffer(data, dtype)
+        return [_sample_of(first, orjson.loads(head), found[first]) for first, head in heads]

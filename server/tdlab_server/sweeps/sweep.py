@@ -118,7 +118,8 @@ class Sweep(Held):
         if case not in self._pieces:
             partial = self._partial(case)
             return partial.sample if partial and partial.sample else NO_SAMPLE
-        return await asyncio.to_thread(joined, await self._store.samples(self.id, case, names))
+        pieces = await self._store.samples(self.id, case, names)
+        return pieces[0] if len(pieces) == 1 else await asyncio.to_thread(joined, pieces)
 
     async def _change(self, **changes: Any) -> None:
         """Nobody is told until the store knows."""
