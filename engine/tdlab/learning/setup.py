@@ -128,7 +128,7 @@ def more_of(problem: Problem, notes: Notes) -> More:
     return More(
         notes=notes,
         n=records.WHOLE_EPISODE if isinstance(agent, WithWholeReturns) else lookahead,
-        powers=np.cumprod([1.0, *[problem.spec.gamma] * lookahead]),
+        powers=np.cumprod([1.0, *[problem.spec.gamma] * lookahead], dtype=np.float64),
         first_visit=isinstance(agent, WithWholeReturns) and agent.visits == "first",
         trace_decay=agent.lambda_ if isinstance(agent, WithTraces) else 0.0,
         replacing=isinstance(agent, WithTraces) and agent.traces == "replacing",
