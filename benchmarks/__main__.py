@@ -4,6 +4,7 @@ import sys
 
 from benchmarks.dqn import dqn_learning, dqn_speed
 from benchmarks.engine import learning, solving
+from benchmarks.features import features
 from benchmarks.methods import methods
 from benchmarks.page import page
 from benchmarks.serving import serving
@@ -13,6 +14,7 @@ from benchmarks.timeline import timeline
 GROUPS = {
     "learning": learning,
     "methods": methods,
+    "features": features,
     "solving": solving,
     "serving": serving,
     "timeline": timeline,

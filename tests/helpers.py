@@ -38,6 +38,9 @@ METHODS |= {
     "fixed policy": {"algorithm": "sarsa", "policy": "random", "exploring_starts": True},
     "behaviour": {"algorithm": "q-learning", "behaviour": "random", "greedy_return": True},
     "synchronous": {"algorithm": "value-iteration", "sweep": "synchronous"},
+    "off-policy": {"algorithm": "td", "behaviour": "random"},
+    "tiles": {"algorithm": "sarsa", "features": "tiles", "lambda": 0.8, "greedy_return": True},
+    "Fourier": {"algorithm": "mc", "features": "fourier"},
 }
 FINITE = [name for name, entry in CATALOGUE.items() if entry.is_finite]
 

@@ -28,7 +28,14 @@ def test_an_example_prints_what_its_comments_say(server, code):
 
 
 @pytest.mark.parametrize(
-    "module", ["tdlab.experiments.run", "tdlab.planning.solution", "tdlab.sweeps.local"]
+    "module",
+    [
+        "tdlab.experiments.run",
+        "tdlab.planning.solution",
+        "tdlab.planning.fits",
+        "tdlab.sweeps.local",
+    ],
 )
 def test_docstrings(module):
-    assert doctest.testmod(import_module(module)) == (0, 1)
+    failed, attempted = doctest.testmod(import_module(module))
+    assert failed == 0 < attempted

@@ -7,11 +7,12 @@ from tdlab.errors import SpecError
 
 if TYPE_CHECKING:
     from tdlab.experiments.run import Result, run
+    from tdlab.planning.fits import Fits, fit
     from tdlab.planning.solution import Solution, solve
     from tdlab.sweeps.local import sweep
     from tdlab.sweeps.result import SweepResult
 
-__all__ = ["Result", "Solution", "SpecError", "SweepResult", "run", "solve", "sweep"]
+__all__ = ["Fits", "Result", "Solution", "SpecError", "SweepResult", "fit", "run", "solve", "sweep"]
 
 # Loaded on first use, so that reading a spec does not wait for Numba and SciPy.
 _HOMES = {
@@ -19,6 +20,8 @@ _HOMES = {
     "Result": "tdlab.experiments.run",
     "sweep": "tdlab.sweeps.local",
     "SweepResult": "tdlab.sweeps.result",
+    "fit": "tdlab.planning.fits",
+    "Fits": "tdlab.planning.fits",
     "solve": "tdlab.planning.solution",
     "Solution": "tdlab.planning.solution",
 }

@@ -5,11 +5,16 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from tdlab.problem import steps_without_model
+from tdlab.spec.agent import Agent
 from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.base import Model
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.features import FEATURES
 from tdlab.spec.requests import RunSpec
-from tdlab.worlds.catalogue import CATALOGUE, offered
+from tdlab.worlds.catalogue import CATALOGUE, offered, open_world
+from tdlab.worlds.entry import Entry
+from tdlab.worlds.features import space_of
 from tdlab.worlds.pictures import Shape
 
 Kind = Literal["number", "integer", "schedule", "switch", "choice", "other"]
@@ -42,6 +47,8 @@ class WorldInfo(Shape):
     settings: list[Setting]
     algorithms: list[str]
     """Those that can learn in it."""
+    features: list[str]
+    """The kinds that it can take without more being written."""
     defaults: dict[str, Any]
     """The value of each option that is not given."""
 
@@ -57,9 +64,16 @@ class AlgorithmInfo(Shape):
     settings: list[Setting]
 
 
+class FeatureKind(Shape):
+    id: str
+    title: str
+    settings: list[Setting]
+
+
 class Catalog(Shape):
     worlds: list[WorldInfo]
     algorithms: list[AlgorithmInfo]
+    features: list[FeatureKind]
     settings: list[Setting]
     """The settings of every run."""
 
@@ -80,7 +94,11 @@ def _words(form: object) -> list[str]:
 
 
 def _setting(name: str, field: FieldInfo, declared: dict[str, Any]) -> Setting:
-    choices = _words(field.annotation)
+    choices = (
+        [kind for kind in FEATURES if kind != "matrix"]
+        if name == "features"
+        else _words(field.annotation)
+    )
 
     def bound(kind: str) -> float | None:
         return next((getattr(rule, kind) for rule in field.metadata if hasattr(rule, kind)), None)
@@ -115,8 +133,22 @@ AGENT_SETTINGS = {s.name: s for agent in ALGORITHMS.values() for s in settings_o
 WORLD_OPTIONS = {
     s.name: s for world in CATALOGUE.values() for s in settings_of(type(world.options))
 }
+FEATURE_SETTINGS = {s.name: s for kind in FEATURES.values() for s in settings_of(kind)}
 # No two of these share a name, so a name alone says where a setting goes.
-SETTINGS = RUN_SETTINGS | AGENT_SETTINGS | WORLD_OPTIONS
+SETTINGS = RUN_SETTINGS | AGENT_SETTINGS | FEATURE_SETTINGS | WORLD_OPTIONS
+
+
+def _can_learn(agent: type[Agent], entry: Entry) -> bool:
+    if agent is Dqn:
+        return not entry.has_gaps
+    return entry.is_finite or bool(entry.defaults.with_features and steps_without_model(agent))
+
+
+def _feature_kinds(name: str, entry: Entry) -> list[str]:
+    if not (entry.is_finite or entry.defaults.with_features):
+        return []
+    world, defaults = open_world(name)
+    return [kind for kind in space_of(world).kinds if kind != "matrix" or defaults.features]
 
 
 def catalog() -> Catalog:
@@ -128,11 +160,8 @@ def catalog() -> Catalog:
                 summary=entry.summary,
                 group=entry.group,
                 settings=settings_of(type(entry.options)),
-                algorithms=[
-                    name
-                    for name, agent in ALGORITHMS.items()
-                    if (not entry.has_gaps if agent is Dqn else entry.is_finite)
-                ],
+                algorithms=[name for name, agent in ALGORITHMS.items() if _can_learn(agent, entry)],
+                features=_feature_kinds(name, entry),
                 defaults=entry.options.model_dump(),
             )
             for name, entry in offered().items()
@@ -148,6 +177,10 @@ def catalog() -> Catalog:
                 settings=settings_of(agent),
             )
             for name, agent in ALGORITHMS.items()
+        ],
+        features=[
+            FeatureKind(id=name, title=kind.title, settings=settings_of(kind))
+            for name, kind in FEATURES.items()
         ],
         settings=settings_of(RunSpec),
     )

@@ -59,6 +59,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, _numba.njit(function, forceinline=True, **options))
 
 
+def _is_absent(argument: object) -> bool:
+    """A kernel is compiled with and without what may be None: an argument, or its last field."""
+    return (argument[-1] if isinstance(argument, tuple) else argument) is None
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba reads this setting while decorating; the host program's own value is put back.
@@ -72,11 +77,20 @@ def kernel(function: Function) -> Function:
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        # A kernel is compiled once with each argument that may be None, and once without.
-        if (form := tuple(argument is None for argument in arguments)) not in ready:
+        if (form := tuple(map(_is_absent, arguments))) not in ready:
             with _compile_lock():
-                compiled.compile(tuple(_numba.typeof(argument) for argument in arguments))
+                compiled.compile(tuple(map(_numba.typeof, arguments)))
             ready.add(form)
         return compiled(*arguments)
 
+    cast(Any, call).compiled = compiled
     return cast(Function, call)
+
+
+def without_type_checks(function: Function, *arguments: Any) -> Function:
+    """A kernel that has run, for many more calls with arguments of exactly these types.
+
+    Working the types out takes several times as long as one step.
+    """
+    types = tuple(map(_numba.typeof, arguments))
+    return cast(Function, cast(Any, function).compiled.get_overload(types))

@@ -4,15 +4,19 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from tdlab import limits
-from tdlab.arrays import Arrays, Records
-from tdlab.learning.hosted import HostedLearner
+from tdlab.arrays import Arrays, Flags, Records
+from tdlab.learning.hosted import HostedLearner, HostedLinearLearner, SimulatedLearner
+from tdlab.learning.linear import LinearLearner
 from tdlab.learning.tabular import TabularLearner
 from tdlab.moment import Ending, Moment
+from tdlab.planning.linear import LinearPlanner
 from tdlab.planning.planner import Planner
 from tdlab.problem import AnyProblem, Problem, SimulatedProblem
 from tdlab.script import Script, choice_number
 from tdlab.spec import planners
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.features import features_of
+from tdlab.worlds.hosts import is_hosted
 
 
 class Method(Protocol):
@@ -43,6 +47,10 @@ class Method(Protocol):
     def ending(self) -> Ending | None: ...
 
     @property
+    def diverged(self) -> Flags:
+        """By seed."""
+
+    @property
     def has_settled(self) -> bool:
         """Whether it has ended only because nothing changes any more."""
 
@@ -64,19 +72,24 @@ class Method(Protocol):
 
 
 def _method(problem: AnyProblem, seeds: range, has_changes: bool) -> Method:
-    if isinstance(problem, SimulatedProblem) or isinstance(problem.spec.agent, Dqn):
+    agent = problem.spec.agent
+    if isinstance(agent, Dqn):
         from tdlab.deep.learner import DqnLearner  # Torch takes a second to import.
 
         return DqnLearner(problem)
-    if isinstance(problem.spec.agent, planners.Planner):
-        return Planner(problem)
-    return (HostedLearner if problem.world.host else TabularLearner)(problem, seeds, has_changes)
+    if isinstance(agent, planners.Planner) and isinstance(problem, Problem):
+        return (LinearPlanner if features_of(agent) else Planner)(problem)
+    kind: type[TabularLearner] = LinearLearner if features_of(agent) else TabularLearner
+    if is_hosted(problem.world):
+        kind = HostedLinearLearner if features_of(agent) else HostedLearner
+        kind = kind if isinstance(problem, Problem) else SimulatedLearner
+    return kind(problem, seeds, has_changes)
 
 
 class Learner:
     """A method that follows a script. An intervention bites when the step after it is taken.
 
-    DQN's seeds are one batch, so only a tabular learner can take a part of them.
+    DQN's seeds are one batch, so only the other learners can take a part of them.
     """
 
     def __init__(

@@ -17,6 +17,11 @@ STEPS = 10**11
 BUFFER = 5_000_000
 MINIBATCH = 8192
 HIDDEN_UNITS = 8192
+WEIGHTS = 2_000_000
+TILINGS = 256
+ACTIVE_FEATURES = 20_000
+# The features that are not 0, over all the states of a finite world.
+FEATURE_ENTRIES = 10_000_000
 # These two count all of a run's seeds together.
 EPISODES = 100_000_000
 TABLE_ENTRIES = 100_000_000

@@ -9,7 +9,7 @@ import orjson
 from tdlab.arrays import Arrays, Floats, Ints
 
 # Raise this whenever the same spec would give other numbers, or a snapshot changes its layout.
-REPLAY_VERSION = 2
+REPLAY_VERSION = 3
 
 # What is logged of each episode. Each reference adds a column of errors after these.
 LOGGED = ("seed", "episode", "steps", "return", "terminated", "td_error")
@@ -50,8 +50,11 @@ class Moment:
     @property
     def latest(self) -> dict[str, Any]:
         """In the shape of `messages.Latest`."""
-        latest: dict[str, Any] = orjson.loads(self.arrays["latest"].tobytes())
-        return latest
+        return self.written("latest")
+
+    def written(self, name: str) -> dict[str, Any]:
+        part: dict[str, Any] = orjson.loads(self.arrays[name].tobytes())
+        return part
 
     def estimates(self) -> tuple[Floats, Floats]:
         """Return V and the table, with NaN for what does not exist."""
@@ -79,7 +82,9 @@ class Moment:
         )
 
     def weights(self, role: str) -> Arrays:
-        """A network's weights by name and seed: "online", "target" or, in a snapshot, "all"."""
+        """By name and seed: "online", "target" or, in a snapshot, "all". Features' are "w"."""
+        if role == "all" and "earlier/w" in self.arrays:
+            return {"w": np.concatenate([self.arrays["earlier/w"], self.arrays["online/w"]])}
         prefix = f"{role}/"
         return {n.removeprefix(prefix): w for n, w in self.arrays.items() if n.startswith(prefix)}
 

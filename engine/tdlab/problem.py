@@ -1,25 +1,32 @@
 """Checks a spec against its world and fills in every default."""
 
-import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from tdlab import limits
 from tdlab.arrays import Floats
+from tdlab.defaults import agent_settings
 from tdlab.errors import SpecError
+from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.dqn import Dqn
-from tdlab.spec.methods import MonteCarloControl, Sarsa
-from tdlab.spec.planners import Planner
+from tdlab.spec.features import Features, Matrix, OneHot, WithFeatures, features_of
+from tdlab.spec.methods import MonteCarloControl
+from tdlab.spec.planners import Planner, SemiGradientDp
 from tdlab.spec.requests import RunSpec
-from tdlab.spec.tabular import Control, Table, WithWholeReturns, behaviour_of, policy_of
+from tdlab.spec.tabular import Table, WithTraces, behaviour_of, policy_of
 from tdlab.worlds import defaults as usual
 from tdlab.worlds.catalogue import open_world
-from tdlab.worlds.dqn_defaults import Ramp, for_finite_world
+from tdlab.worlds.dqn_defaults import for_finite_world
 from tdlab.worlds.entry import Entry
+from tdlab.worlds.features import check_fit, count_of
 from tdlab.worlds.policies import policy_probabilities
 from tdlab.worlds.simulator import Simulator
 from tdlab.worlds.values import initial_values
 from tdlab.worlds.world import World
+
+# Sweeps that take small steps near their goal for a very long time.
+_MOST_SMALL_SWEEPS = 20_000
 
 
 @dataclass(frozen=True)
@@ -30,12 +37,6 @@ class Problem:
     world: World
     policy: Floats | None = None
     behaviour: Floats | None = None
-
-    @property
-    def table_shape(self) -> tuple[int, int]:
-        """Q has a column for each action; V has one."""
-        n_states, n_actions = self.world.shape
-        return n_states, n_actions if self.spec.agent.estimates_q else 1
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,18 @@ class SimulatedProblem:
 AnyProblem = Problem | SimulatedProblem
 
 
+def table_shape(problem: AnyProblem) -> tuple[int, int]:
+    """Q has a column for each action; V has one."""
+    world, estimates_q = problem.world, problem.spec.agent.estimates_q
+    return len(world.state_names), len(world.action_names) if estimates_q else 1
+
+
+def values_kept(problem: AnyProblem) -> int:
+    """The values, and the weights of features, that each seed ends with."""
+    (states, columns), features = table_shape(problem), features_of(problem.spec.agent)
+    return columns * (states + (count_of(features, problem.world) if features else 0))
+
+
 def prepare(request: object, own: Entry | None = None) -> AnyProblem:
     """Raise a `SpecError` if the request cannot be run. A complete spec comes back unchanged.
 
@@ -56,11 +69,41 @@ def prepare(request: object, own: Entry | None = None) -> AnyProblem:
     given = RunSpec.parse(request)
     world, defaults = (own.build(None), own.defaults) if own else open_world(given.env)
     if isinstance(world, Simulator):
-        if not isinstance(given.agent, Dqn):
-            cause = f"{given.agent.algorithm} keeps a table, and this world has too many states."
-            raise SpecError("agent.algorithm", cause, "Use dqn, or choose a finite world.")
-        _check_starts(given, can_choose=False)
-        return SimulatedProblem(_completed(given, world, defaults), world, own)
+        problem: AnyProblem = SimulatedProblem(_simulated(given, world, defaults), world, own)
+    else:
+        problem = _finite(given, world, defaults)
+    if features := features_of(problem.spec.agent):
+        check_fit(features, problem.world, table_shape(problem)[1])
+        _check_with_features(problem.spec, features)
+    _check_size(problem.spec, values_kept(problem), limits.TABLE_ENTRIES, "values", "fewer of them")
+    return problem
+
+
+def steps_without_model(agent: type) -> bool:
+    """Whether a kind of agent can learn in a world that has no table of outcomes."""
+    return agent is Dqn or (issubclass(agent, WithFeatures) and not issubclass(agent, Planner))
+
+
+def _simulated(given: RunSpec, world: Simulator, defaults: usual.Defaults) -> RunSpec:
+    if not steps_without_model(type(given.agent)):
+        able = [name for name, agent in ALGORITHMS.items() if steps_without_model(agent)]
+        cause = f"{given.agent.algorithm} needs a list of the states, and this world has none."
+        raise SpecError("agent.algorithm", cause, f"Use {', '.join(able)}, or a finite world.")
+    _check_starts(given, can_choose=False)
+    if not isinstance(given.agent, Dqn):
+        defaults = usual.for_features(defaults)
+    spec = _completed(given, world, defaults)
+    for name, policy in (
+        ("policy", policy_of(spec.agent)),
+        ("behaviour", behaviour_of(spec.agent)),
+    ):
+        if policy not in (None, "random"):
+            cause = "This world has no model to find a policy from, nor states to list one by."
+            raise SpecError(f"agent.{name}", cause, 'Use "random".')
+    return spec
+
+
+def _finite(given: RunSpec, world: World, defaults: usual.Defaults) -> Problem:
     _check_fit(given, world)
     if isinstance(given.agent, Dqn):
         defaults = for_finite_world(world, defaults)
@@ -75,11 +118,20 @@ def prepare(request: object, own: Entry | None = None) -> AnyProblem:
     ]
     if isinstance(spec.agent, Table):
         initial_values(world, spec.agent)
-    problem = Problem(spec, world, *policies)
-    _check_size(
-        spec, math.prod(problem.table_shape), limits.TABLE_ENTRIES, "values", "a smaller world"
-    )
-    return problem
+    if not spec.agent.estimates_q and behaviour_of(spec.agent) is not None:
+        _check_coverage(world, spec, *policies)
+    return Problem(spec, world, *policies)
+
+
+def _check_coverage(world: World, spec: RunSpec, policy: Floats | None, by: Floats | None) -> None:
+    """An optimal policy is not known yet, so it may take any action, or leave out any."""
+    if policy_of(spec.agent) == behaviour_of(spec.agent):
+        return
+    needed = world.allowed if policy is None else policy > 0
+    for state, action in np.argwhere(needed & world.playable[:, None] & (by is None or by == 0)):
+        place = f"{world.action_names[action]} in {world.state_names[state]}"
+        cause = f"The policy may choose {place}, and the behaviour may never try that."
+        raise SpecError("agent.behaviour", cause, 'Give that action a chance, or use "random".')
 
 
 def _check_starts(given: RunSpec, can_choose: bool) -> None:
@@ -98,65 +150,39 @@ def _check_fit(given: RunSpec, world: World) -> None:
         raise SpecError("seeds", cause, "Use one seed.")
 
 
-def _tabular_defaults(
-    given: RunSpec, world: World, defaults: usual.Defaults, budget: dict[str, Any]
-) -> dict[str, Any]:
-    agent = given.agent
-    if isinstance(agent, Planner):
-        return {}
-    if not isinstance(agent, Control):
-        return {"initial_value": defaults.initial_value, "alpha": usual.PREDICTION_STEP_SIZE}
-    has_luck = world.noise is not None or len(world.outcomes.pair) > world.allowed.sum()
-    # Its own exploring makes a method's targets noisy if they hold later actions.
-    explores_in_targets = agent.variant != agent.title or isinstance(
-        agent, Sarsa | WithWholeReturns
-    )
-    alpha: float | str = usual.STEADY_STEP_SIZE
-    if policy_of(agent) is not None:
-        alpha = usual.PREDICTION_STEP_SIZE
-    elif has_luck or explores_in_targets:
-        alpha = usual.noisy_step_size(world.shape[0])
-    unit = "episodes" if budget["episodes"] else "steps"
-    decay = f"1 to 0.1 over {max(1, budget[unit] * 4 // 5)} {unit}"
-    return {
-        "initial_value": defaults.initial_value,
-        "alpha": defaults.alpha or alpha,
-        "epsilon": decay if defaults.epsilon is None else defaults.epsilon,
-        "greedy_limit": max(200, 2 * world.shape[0]),
-    }
-
-
-def _dqn_defaults(
-    defaults: usual.Defaults, steps: int | None, episodes: int | None
-) -> dict[str, Any]:
-    """With a budget in episodes the length is unknown, so the step size does not decay."""
-    agent: dict[str, Any] = {"warmup_steps": Dqn(algorithm="dqn").warmup_steps, **defaults.dqn}
-    # An episode is a step at least, so even a short run gets past this warm-up.
-    agent["warmup_steps"] = min(agent["warmup_steps"], steps // 2 if steps else episodes or 0)
-    if not steps and isinstance(agent["alpha"], Ramp):
-        agent["alpha"] = agent["alpha"].start / 2
-    length = steps or defaults.steps or 1
-    return {name: v.over(length) if isinstance(v, Ramp) else v for name, v in agent.items()}
+def _check_with_features(spec: RunSpec, features: Features) -> None:
+    agent = spec.agent
+    assert isinstance(agent, Table)
+    if isinstance(agent.initial_value, list) and not isinstance(features, OneHot):
+        cause = "States that share features cannot each start from a value of their own."
+        raise SpecError("agent.initial_value", cause, "Give one number.")
+    if agent.initial_value and isinstance(features, Matrix):
+        cause = "A matrix may not be able to give every state this value."
+        raise SpecError("agent.initial_value", cause, "Give the features' 'weights' instead.")
+    replaces = isinstance(agent, WithTraces) and agent.lambda_ and agent.traces == "replacing"
+    if replaces and not features.is_binary:
+        cause = "Replacing traces are for features that are 0 or 1."
+        raise SpecError("agent.traces", cause, "Use accumulating.")
 
 
 def _completed(given: RunSpec, world: World | Simulator, defaults: usual.Defaults) -> RunSpec:
     if isinstance(given.agent, Planner):
         defaults = usual.for_planning(defaults, len(world.state_names))
-    if isinstance(given.agent, MonteCarloControl):
+    if isinstance(given.agent, SemiGradientDp):
+        defaults = replace(defaults, episodes=min(defaults.episodes or 0, _MOST_SMALL_SWEEPS))
+    if isinstance(given.agent, MonteCarloControl) and isinstance(world, World):
         defaults = usual.for_monte_carlo(defaults)
     source = given if given.episodes or given.steps else defaults
     budget = {"episodes": source.episodes, "steps": source.steps}
-    if isinstance(given.agent, Dqn):
-        agent = _dqn_defaults(defaults, source.steps, source.episodes)
-    else:
-        assert isinstance(world, World)
-        agent = _tabular_defaults(given, world, defaults, budget)
     fields = {"gamma": defaults.gamma, "max_episode_steps": defaults.time_limit, **budget}
     fields |= given.model_dump(exclude_unset=True)
-    spec = RunSpec.parse(fields | {"agent": agent | given.agent.model_dump(exclude_unset=True)})
+    spec = RunSpec.parse(fields | {"agent": agent_settings(given, world, defaults, budget)})
     _check_size(spec, spec.episodes or 0, limits.EPISODES, "episodes", "fewer episodes")
     if isinstance(spec.agent, Dqn) and spec.agent.replay and spec.steps:
         _check_warm_up(spec.agent, spec.steps)
+    if isinstance(spec.agent, SemiGradientDp) and not features_of(spec.agent):
+        cause = "This method learns the weights of features."
+        raise SpecError("agent.features", cause, "For a table, use policy-evaluation.")
     return spec
 
 

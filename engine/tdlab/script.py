@@ -70,7 +70,9 @@ def choice_number(problem: AnyProblem, choice: str | int) -> int:
     choices = choices_of(problem)
     if not choices:
         cause = f"{problem.spec.agent.title} takes no moves by hand."
-        raise SpecError("choice", cause, "Use a method that learns a table from moves.")
+        raise SpecError(
+            "choice", cause, "Use a method that learns from moves, with a table or features."
+        )
     if choice in range(len(choices)):
         return int(choice)
     if choice not in choices:

@@ -17,12 +17,12 @@ from tdlab_server.routes import (
     engine,
     figures,
     files,
-    networks,
     pages,
     results,
     runs,
     stream,
     sweeps,
+    weights,
 )
 from tdlab_server.runs.registry import Registry
 from tdlab_server.store.store import Store
@@ -69,7 +69,7 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, files, networks, stream, sweeps, figures, engine, pages):
+    for module in (runs, results, files, weights, stream, sweeps, figures, engine, pages):
         app.include_router(module.router)
     app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
     install_refusals(app)

@@ -8,6 +8,8 @@ from scripts.grids import scattered_grid
 from tdlab.problem import prepare
 from tests.helpers import FINITE, METHODS, greedy_policy, maze, spec
 
+# The one world that is there to show a failure.
+LEARNABLE = [name for name in FINITE if name != "baird"]
 DYNA_MAZE = prepare(spec("dyna-maze")).world.grid.rows
 OTHER_WORLDS = {
     "drawn maze": maze(),
@@ -26,7 +28,7 @@ def deal_from_the_table(monkeypatch):
     monkeypatch.setitem(vars(prepare(spec("Blackjack-v1")).world), "host", None)
 
 
-@pytest.mark.parametrize("name", [*FINITE, *OTHER_WORLDS])
+@pytest.mark.parametrize("name", [*LEARNABLE, *OTHER_WORLDS])
 def test_q_learning_gets_within_five_percent(name):
     env = OTHER_WORLDS.get(name, name)
     result, starts = tdlab.run(spec(env, seeds=5)), prepare(spec(env)).world.start > 0
@@ -49,8 +51,20 @@ def test_the_other_control_methods_learn_too(method, env):
     assert np.median(found) > best - 0.15 * (best - random)
 
 
+@pytest.mark.parametrize("features", ["tiles", "fourier"])
+@pytest.mark.parametrize("method", ["sarsa", "q-learning", "SARSA(λ)"])
+def test_control_with_features_learns_too(method, features):
+    car, windy = (
+        tdlab.run(spec(env, **METHODS[method], features=features, seeds=3)).curve("steps")[:, -50:]
+        for env in ("MountainCar-v0", "windy-grid")
+    )
+    # The car's episodes are cut off at 200 steps, and the shortest way through the wind is 15.
+    assert car.mean() < 180
+    assert windy.mean() < 25
+
+
 @pytest.mark.parametrize("algorithm", ["td", "mc"])
-@pytest.mark.parametrize("env", FINITE)
+@pytest.mark.parametrize("env", LEARNABLE)
 def test_prediction_closes_most_of_its_error(env, algorithm):
     # There the optimal policy is worth 0, which is where the estimate starts.
     first = {"initial_value": 1} if env == "maximisation-bias" else {}
@@ -59,7 +73,8 @@ def test_prediction_closes_most_of_its_error(env, algorithm):
     assert error[:, -1].mean() < 0.25 * untrained.item()
 
 
-@pytest.mark.parametrize("env", [*FINITE, maze()])
-def test_a_complete_spec_comes_back_unchanged(env):
-    complete = prepare(spec(env)).spec.model_dump()
+@pytest.mark.parametrize("algorithm", ["q-learning", "td"])
+@pytest.mark.parametrize("env", [*FINITE, maze(), "MountainCar-v0"])
+def test_a_complete_spec_comes_back_unchanged(env, algorithm):
+    complete = prepare(spec(env, algorithm)).spec.model_dump()
     assert prepare(complete).spec.model_dump() == complete

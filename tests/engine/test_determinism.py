@@ -23,20 +23,22 @@ EDITS = [
     {"env": maze(rows=["..#G", "...P", "S#.."])},
     {"env": maze(rows=["S..G", ".G..", "...S"], slip=0.5)},
 ]
+WITH_COORDINATES = ["maze-4x3", "mitchell-grid", "random-walk-19", "FrozenLake-v1"]
 VARIANTS = [{"n": 3, "lambda": 0}, {"n": 1, "lambda": 0.8}, {"n": 1, "lambda": 0}]
 
 
 @st.composite
 def requests(draw, method):
     """Any world as it is, or the maze with changes and moves by hand."""
-    agent, env = METHODS[method], draw(st.sampled_from(FINITE))
+    agent = METHODS[method]
+    env = draw(st.sampled_from(WITH_COORDINATES if "features" in agent else FINITE))
     budget = draw(st.sampled_from([{"episodes": 7}, {"steps": 300}]))
     seeds = 1 if agent["algorithm"] in PLANNERS else draw(st.sampled_from([1, 3]))
     fields = {"seed": draw(st.integers(0, 2**52)), "seeds": seeds, "max_episode_steps": 150}
     if draw(st.booleans()):
         return spec(env, **agent, **budget, **fields)
     happenings = [{"changes": edit} for edit in EDITS]
-    if agent["algorithm"] in ("td", "sarsa"):
+    if agent["algorithm"] in ("td", "sarsa") and "behaviour" not in agent:
         happenings += [{"changes": {"agent": variant}} for variant in VARIANTS]
     if agent["algorithm"] in (*TABULAR, "policy-iteration"):
         happenings += [{"choice": 0}, {"choice": 1}]
@@ -46,6 +48,7 @@ def requests(draw, method):
 
 
 def assert_same_state(one, other):
+    np.testing.assert_equal(*(Moment(each.snapshot()).weights("all") for each in (one, other)))
     np.testing.assert_equal(one.describe().latest, other.describe().latest)
     np.testing.assert_equal(Moment(one.snapshot()).tables(), Moment(other.snapshot()).tables())
 
@@ -90,11 +93,56 @@ def test_rewinds_and_unchanged_forks_change_nothing(method, data, steps):
         np.testing.assert_equal(run_out(fork), run_out(straight))
 
 
-@pytest.mark.parametrize("algorithm", TABULAR)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_snapshot_from_before_a_change_was_made_goes_on_under_it(method, edit):
+    request = spec(maze(), **METHODS[method], steps=300)
+    unchanged, whole = (
+        learner_for(request),
+        learner_for(request | {"interventions": [{"step": 9, "changes": edit}]}),
+    )
+    unchanged.run_to(9)
+    changed = Learner(whole.script, range(1), unchanged.snapshot())
+    run_out(changed)
+    run_out(whole)
+    assert_same_state(changed, whole)
+
+
+SIMULATED = [
+    ("MountainCar-v0", {"algorithm": "sarsa", "lambda": 0.9, "greedy_return": True}),
+    ("MountainCar-v0", {"algorithm": "mc", "features": "fourier"}),
+    ("CartPole-v1", {"algorithm": "sarsa", "n": 3, "greedy_return": True}),
+    ("CartPole-v1", {"algorithm": "q-learning", "features": "aggregation", "epsilon": 0.5}),
+]
+
+
+@pytest.mark.parametrize(("env", "agent"), SIMULATED)
+@settings(max_examples=8)
+@given(
+    chunks=st.lists(st.integers(0, 400), max_size=6),
+    at=st.integers(0, 300),
+    budget=st.sampled_from([{"episodes": 3}, {"steps": 450}]),
+)
+def test_simulated_worlds_are_as_repeatable(env, agent, chunks, at, budget):
+    script = [{"step": at, "changes": {"gamma": 0.9}}, {"step": at + 2, "choice": 1}]
+    request = spec(env, **agent, **budget, seeds=2, max_episode_steps=600, interventions=script)
+    learner, whole, episodes = learner_for(request), learner_for(request), []
+    for steps in chunks:
+        episodes.append(learner.advance(steps))
+        restored = Learner(learner.script, range(2), unpack(pack(learner.snapshot())))
+        np.testing.assert_equal(restored.describe().arrays, learner.describe().arrays)
+        learner = restored
+    np.testing.assert_equal(join([*episodes, run_out(learner)]), run_out(whole))
+    assert_same_state(learner, whole)
+    alone = tdlab.run(request | {"seed": 1, "seeds": 1, "interventions": script[:1]})
+    np.testing.assert_equal(Moment(whole.snapshot()).weights("all")["w"][1], alone.weights["w"][0])
+
+
+@pytest.mark.parametrize("method", [*TABULAR, "tiles", "Fourier"])
 @pytest.mark.parametrize("changed", [False, True])
-def test_seed_k_of_many_is_the_single_run_with_that_seed(algorithm, changed):
+def test_seed_k_of_many_is_the_single_run_with_that_seed(method, changed):
     script = [{"step": 30 * index, "changes": edit} for index, edit in enumerate(EDITS) if changed]
-    fields = {"algorithm": algorithm, "episodes": 40, "interventions": script}
+    fields = {**METHODS[method], "episodes": 40, "interventions": script}
     many = tdlab.run(spec(**fields, seed=5, seeds=4))
     assert len({tuple(returns) for returns in many.returns}) == 4
     for index, seed in enumerate(many.seeds):

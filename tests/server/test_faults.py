@@ -121,7 +121,7 @@ def test_divergence_ends_a_run_with_its_history_in_valid_json(tmp_path):
         server.control(path, "play")
         run = server.get(path, wait=60)
         assert (run["status"], run["episodes"]) == ("diverged", before["episodes"])
-        assert "finite" in run["message"]
+        assert "without bound" in run["message"]
         assert np.isfinite(episodes_of(server, path)["return"]).sum() == 5
         with server.stream(path) as viewer:
             snapshot = json.loads(viewer.recv(), parse_constant=pytest.fail)

@@ -16,7 +16,7 @@ async def tidy_after_an_hour(runs):
     stored, abandoned, watched = [
         await runs.create(spec(), 0, kept) for kept in (True, False, False)
     ]
-    await control(runs, stored, Step(count=9))
+    await control(runs, stored, Step(count=9), None)
     with watched.visited():
         await runs.tidy(time.monotonic() + 3600)
     assert await runs.get(watched.id) is watched
@@ -24,7 +24,7 @@ async def tidy_after_an_hour(runs):
         await runs.get(abandoned.id)
     reloaded = await runs.get(stored.id)
     assert reloaded is not stored
-    await control(runs, reloaded, Step())
+    await control(runs, reloaded, Step(), None)
     assert reloaded.progress().steps == 10
 
 

@@ -12,13 +12,13 @@ from tdlab.arrays import Arrays, Floats, Records
 from tdlab.deep.export import exported
 from tdlab.deep.finite import Finite
 from tdlab.deep.hosted import Filmed, Hosted
-from tdlab.deep.images import rendered, thumbnails
 from tdlab.deep.ledger import EPSILON, LEARNS
 from tdlab.deep.network import Networks
 from tdlab.deep.stage import LEARNING, Moves
 from tdlab.deep.trainer import Trainer
 from tdlab.encoding import rows, written
 from tdlab.problem import AnyProblem, Problem
+from tdlab.worlds.images import rendered, thumbnails
 
 _SHOWN_MOVES = 400
 _SHOWN_FRAMES = 8
@@ -95,6 +95,8 @@ def _update(trainer: Trainer) -> dict[str, Any] | None:
         "discount": trainer.gamma,
         "next_action": None,
         "trace": 1,
+        "ratio": None,
+        "target_after": None,
         "half": None,
     }
 
@@ -147,6 +149,19 @@ def _tallies(trainer: Trainer, shape: tuple[int, ...], learns: bool) -> Arrays:
     return {"visits": visits, "td_errors": errors}
 
 
+def _footprint(trainer: Trainer, problem: AnyProblem, values: Floats, learns: bool) -> Arrays:
+    """How far the latest update moved each value or, without states, what a map needs for that."""
+    updater = trainer.updater
+    if isinstance(problem, Problem):
+        before = value_tables(trainer, problem, updater.before, 1)[0] if learns else values
+        with np.errstate(all="ignore"):
+            return {"footprint": (values - before).astype(np.float32)}
+    if updater.before is updater.online or not learns:
+        return {}
+    weights = {f"before/{name}": w for name, w in exported(trainer, slice(1), "before").items()}
+    return weights | {"latest/point": _points(updater.batch[0, :1])[0, :-1]}
+
+
 def describe(trainer: Trainer, problem: AnyProblem, account: Records, pictures: bool) -> Arrays:
     update = _update(trainer)
     latest = {
@@ -162,10 +177,11 @@ def describe(trainer: Trainer, problem: AnyProblem, account: Records, pictures: 
         "position": repack_fields(account[["seed", "step", "episode"]]).copy(),
         "values": values,
         **_tallies(trainer, values.shape, bool(update)),
+        **_footprint(trainer, problem, values, bool(update)),
         **{name: written(part) for name, part in parts.items()},
         **{
             f"{role}/{name}": weights
             for role in roles
-            for name, weights in exported(trainer, slice(1), target=role == "target").items()
+            for name, weights in exported(trainer, slice(1), role).items()
         },
     }

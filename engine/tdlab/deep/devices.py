@@ -26,8 +26,8 @@ def describe_device(device: torch.device) -> str:
 
 
 def weight_bytes(problem: AnyProblem) -> int:
-    """What a snapshot holds of the weights: both networks, Adam's moments and the export."""
-    return 5 * 4 * problem.spec.seeds * parameter_count(layers_of(problem))
+    """What a snapshot holds of the weights: three networks, Adam's moments and the export."""
+    return 6 * 4 * problem.spec.seeds * parameter_count(layers_of(problem))
 
 
 def bytes_needed(problem: AnyProblem) -> int:

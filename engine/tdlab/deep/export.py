@@ -7,10 +7,10 @@ from tdlab.deep.network import Layer, Networks
 from tdlab.deep.trainer import Trainer
 
 
-def exported(trainer: Trainer, seeds: slice = slice(None), target: bool = False) -> Arrays:
+def exported(trainer: Trainer, seeds: slice = slice(None), role: str = "online") -> Arrays:
     """By name and seed. The scaling of inputs and of Pop-Art is folded into the end layers."""
     updater = trainer.updater
-    networks = updater.target if target else updater.online
+    networks: Networks = getattr(updater, role)
     tensors = [tensor[seeds] for tensor in networks.tensors]
     if trainer.actor.input_map:
         shift, scale = trainer.actor.input_map

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from tdlab import limits
-from tdlab.arrays import Arrays, Floats, Records
+from tdlab.arrays import Arrays, Flags, Floats, Records
 from tdlab.deep.describe import describe, value_tables
 from tdlab.deep.devices import describe_device, device_for
 from tdlab.deep.export import exported
@@ -82,11 +82,15 @@ class DqnLearner:
         return self._problem.spec.seed
 
     @property
+    def diverged(self) -> Flags:
+        return self._ledger.accounts["diverged"].astype(bool)
+
+    @property
     def ending(self) -> Ending | None:
         spec, accounts = self._problem.spec, self._ledger.accounts
         if self._ledger.open.any() and self.clock < (spec.steps or math.inf):
             return None
-        if accounts["diverged"].any():
+        if self.diverged.any():
             return "diverged"
         return "stopped" if accounts["step"].min() < (spec.steps or 0) else "finished"
 

@@ -3,19 +3,17 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import torch
 
-from tdlab.arrays import Arrays
+from tdlab.arrays import Arrays, Floats
 from tdlab.deep.actor import Actor, layers_of
 from tdlab.deep.export import imported
 from tdlab.deep.hosted import Filmed, Hosted
-from tdlab.deep.images import rendered, thumbnails
 from tdlab.deep.stage import Setting
-from tdlab.errors import SpecError
-from tdlab.problem import AnyProblem, SimulatedProblem
+from tdlab.problem import AnyProblem
+from tdlab.worlds.images import rendered, thumbnails
+from tdlab.worlds.planes import LONGEST_FILM, plane, surface
 
-LONGEST_FILM = 500
 MAP_SIDE = 40
 
 
@@ -26,7 +24,9 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
         range(seed, seed + 1), 1, problem.spec.max_episode_steps, 1, torch.device("cpu")
     )
     actor, layers = Actor(problem, setting, standardises=False), layers_of(problem)
-    networks = {role: imported(layers, arrays) for role, arrays in weights.items()}
+    networks = {
+        role: imported(layers, weights[role]) for role in ("online", "target") if role in weights
+    }
     actor.online, stage = networks["online"], actor.stage
     actor.start()
     shots, total, ended = [], 0.0, False
@@ -58,22 +58,18 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
 
 @torch.inference_mode()
 def value_map(problem: AnyProblem, weights: dict[str, Arrays], x: int, y: int) -> dict[str, Any]:
-    """Evaluate over two dimensions, with the others at rest, as a `messages.ValueMap`."""
-    dimensions = problem.world.picture.dimensions if isinstance(problem, SimulatedProblem) else []
-    if not dimensions:
-        cause = "This world's observations are not a list of numbers."
-        raise SpecError("id", cause, "Ask for its values or a film instead.")
-    for field, chosen in {"x": x, "y": y}.items():
-        if chosen >= len(dimensions):
-            cause = f"An observation has no dimension {chosen}."
-            raise SpecError(field, cause, f"Use a number from 0 to {len(dimensions) - 1}.")
-    low, high = np.array([(each.low, each.high) for each in dimensions]).T
-    points = np.tile([each.rest for each in dimensions], (MAP_SIDE, MAP_SIDE, 1))
-    centres = low + (np.arange(MAP_SIDE)[:, None] + 0.5) / MAP_SIDE * (high - low)
-    points[..., y], points[..., x] = centres[::-1, y, None], centres[:, x]
-    inputs = torch.tensor(points, dtype=torch.float32).flatten(0, 1)[None]
-    surfaces: dict[str, Any] = {"side": MAP_SIDE, "target": None}
-    for role, arrays in weights.items():
-        v, action = imported(layers_of(problem), arrays)(inputs)[0].max(dim=0)
-        surfaces[role] = {"v": v.numpy(), "action": action.numpy()}
-    return surfaces
+    """Evaluate over two dimensions, as a `messages.ValueMap`."""
+
+    def values(role: str, through: Any = None) -> Floats:
+        points = torch.tensor(plane(problem.world, x, y, MAP_SIDE, through), dtype=torch.float32)
+        return imported(layers_of(problem), weights[role])(points[None])[0].T.double().numpy()
+
+    found: dict[str, Any] = {
+        role: surface(values(role)) for role in ("online", "target") if role in weights
+    }
+    if "before" in weights:
+        point = weights["latest"]["point"]
+        found["footprint"] = surface(
+            values("online", point) - values("before", point), by_size=True
+        )
+    return {"side": MAP_SIDE, "target": None, "footprint": None, "shared": None} | found

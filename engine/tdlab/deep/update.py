@@ -26,6 +26,8 @@ class Updater:
         self.online = online = actor.online
         seeds, device = len(online.tensors[0]), online.flat.device
         self.target = Networks(online.layers, seeds, device) if agent.target_network else online
+        # The online weights before the latest update. Values of images are on no map to compare.
+        self.before = online if online.layers[0].stride else Networks(online.layers, seeds, device)
 
         def zeros(*shape: int) -> Tensor:
             return torch.zeros(shape, device=device)
@@ -44,6 +46,7 @@ class Updater:
         adam_state = dict(zip(("adam_mean", "adam_square", "adam_step"), self._adam, strict=True))
         statistics = {"mean": self.mean, "spread": self.spread, "step_size": self.step_size}
         weights = {"online_flat": self.online.flat, "target_flat": self.target.flat}
+        weights |= {} if self.before is self.online else {"before_flat": self.before.flat}
         return weights | adam_state | statistics | {"batch": self.batch, "terms": self.terms}
 
     def loss(self, q: Tensor, target: Tensor, reduction: str) -> Tensor:
@@ -80,6 +83,8 @@ class Updater:
         self._descend(torch.cat([slope.flatten() for slope in slopes]))
 
     def _descend(self, slope: Tensor) -> None:
+        if self.before is not self.online:
+            self.before.flat.copy_(self.online.flat)
         if self._agent.optimiser == "sgd":
             self.online.flat.addcmul_(slope, self.step_size, value=-1)
             return

@@ -32,7 +32,7 @@ class Result:
     steps: int
     v: Floats
     q: Floats | None
-    # DQN's networks: the state dict of a `torch.nn.Sequential`, with a first axis for the seed.
+    # With a first axis for the seed: "w" by feature and column, or a network's state dict.
     weights: Arrays
     # The columns of `episodes.csv`: one row for each finished episode of each seed.
     episodes: Arrays

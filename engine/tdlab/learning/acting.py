@@ -6,6 +6,7 @@ from tdlab.jit import inlined
 from tdlab.learning.records import AS_FIRST, BY_POLICY, BY_SOFTMAX, Memory, More, Rule
 from tdlab.learning.sampling import AGENT, draw, index, uniform
 from tdlab.learning.table import best_action, best_value, read, scheduled, state_value
+from tdlab.learning.weights import look
 from tdlab.moment import NO_ACTION
 
 # A temperature of 0 is greedy, and so is this one.
@@ -71,6 +72,8 @@ def action_now(rule: Rule, memory: Memory, more: More | None) -> int:
     if more is not None and more.exploring_starts and now["episode_step"] == 0:
         memory.reasons[now["step"] & 1]["ties"] = AS_FIRST
         return _any_action(memory, now["state"])
+    if rule.acting != BY_POLICY:
+        look(memory.linear, memory, now["state"])
     return choose(rule, memory, more, now["state"], now["step"])
 
 

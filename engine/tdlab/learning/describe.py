@@ -7,8 +7,7 @@ import numpy as np
 from tdlab.arrays import Arrays, Records
 from tdlab.encoding import written
 from tdlab.learning import records
-from tdlab.learning.records import Memory, More, Rule
-from tdlab.learning.setup import SHOWN
+from tdlab.learning.records import SHOWN, Memory, More, Rule
 from tdlab.moment import NO_ACTION
 from tdlab.worlds.values import covered
 
@@ -38,6 +37,8 @@ def _update(rule: Rule, memory: Memory, more: More) -> dict[str, Any]:
     return update | {
         "next_state": int(memory.move[0]["next_state"]),
         "trace": detail["trace"] if more.trace_decay and detail["step"] == update["step"] else 1,
+        "ratio": detail["ratio"] if detail["ratio_step"] == update["step"] else None,
+        "target_after": None,
         "half": detail["half"] if rule.bootstrap == records.DOUBLE else None,
     }
 
@@ -51,10 +52,11 @@ def _trail(memory: Memory, more: More) -> Any:
     return trail["state"][np.arange(now["step"] - min(moves, SHOWN), now["step"]) % len(trail)]
 
 
-def describe(rule: Rule, memory: Memory, more: More) -> Arrays:
-    now, notes, states = memory.position[0], more.notes, len(rule.cover)
+def latest_of(rule: Rule, memory: Memory, more: More) -> dict[str, Any]:
+    """In the shape of `messages.Latest`."""
+    now, notes = memory.position[0], more.notes
     step, live = int(now["step"]), now["live_traces"] if more.trace_decay else 0
-    latest = {
+    return {
         "state": int(now["state"]),
         "episode": int(now["episode"]),
         "move": _move(memory, step) if step else None,
@@ -63,16 +65,20 @@ def describe(rule: Rule, memory: Memory, more: More) -> Arrays:
         "traces": notes.traces[["state", "column", "trace"]][max(0, live - SHOWN) : live].tolist(),
         "planned": notes.plans[: now["planned"]].tolist(),
     }
+
+
+def describe(rule: Rule, memory: Memory, more: More, latest: dict[str, Any]) -> Arrays:
+    states, policy = len(rule.cover), more.weights[: len(rule.cover)]
     arrays = {
         "position": memory.position.copy(),
         "values": covered(memory.values[:states], rule.cover),
         "visits": memory.visits[:states].astype(np.min_scalar_type(memory.visits.max())),
-        "td_errors": memory.td_errors.copy(),
+        "td_errors": memory.td_errors[:states].copy(),
         "latest": written(latest),
     }
-    if len(more.weights):
-        arrays["policy"] = more.weights
-        arrays["v"] = (more.weights * np.where(more.weights > 0, arrays["values"], 0)).sum(axis=1)
+    if len(policy):
+        arrays["policy"] = policy
+        arrays["v"] = (policy * np.where(policy > 0, arrays["values"], 0)).sum(axis=1)
         arrays["v"] = covered(arrays["v"][:, None], rule.cover)[:, 0]
     if rule.bootstrap == records.DOUBLE:
         arrays["halves"] = covered(memory.values[states:].reshape(2, states, -1), rule.cover)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdlab.arrays import Flags, Floats, Ints, Records
+from tdlab.learning.encoding import Active, Basis
 from tdlab.learning.sampling import Indices, Lottery, Streams
 from tdlab.spec.schedules import Schedule
 
@@ -15,6 +16,10 @@ BEST, SAMPLED, EXPECTED, DOUBLE = range(4)
 EPSILON_GREEDY, BY_POLICY, BY_SOFTMAX, AS_FIRST, BY_HAND = 0, -1, -2, -3, -4
 # Monte Carlo is n-step learning with this n.
 WHOLE_EPISODE = 2**62
+# How much of the trail, of the traces and of Dyna's planning a moment shows.
+SHOWN = 256
+# A continuous world's states are rows of points: 0 is on show, and 1 to 3 are walked through.
+RECALLED_ROW, GREEDY_ROW, ROWS = 4, 5, 6
 
 
 def _record(**fields: str) -> np.dtype[np.void]:
@@ -61,10 +66,13 @@ UPDATE = _record(
     next_action="u4",
 )
 # More terms of the latest update, which only some methods have.
-DETAIL = _record(step="i8", trace="f8", half="i8", moves="i8")
+DETAIL = _record(step="i8", trace="f8", half="i8", moves="i8", ratio_step="i8", ratio="f8")
 TRAIL = _record(state="u4", action="u4", reward="f8", target="f8")
+# With features, its "state" is a feature.
 TRACE = _record(state="u4", column="u4", trace="f8", alpha="f8")
 GUESS = _record(reward="f8", next_state="u4", terminated="?")
+# With `settles`, the kernel picks the next action before it returns.
+OUTSIDE = _record(reward="f8", next_state="u4", terminated="?", truncated="?", settles="?")
 PLANNED = _record(state="u4", action="u4", next_state="u4")
 # Its names are the columns of `updates.csv`.
 DIARY = _record(
@@ -93,11 +101,46 @@ class Transition(NamedTuple):
 
 class Dynamics(NamedTuple):
     starts: Lottery
-    # By state × number of actions + action. The prize is the next state.
+    # By state × number of actions + action. The prize is the next state less this one, modulo 2³².
     outcomes: Lottery
     reward: Floats
     terminated: Flags
+    # Each reward's standard deviation; empty if none is noisy.
+    noise: Floats
     n_actions: int
+
+
+class Probes(NamedTuple):
+    """Measures the errors of linear values: each is floor + Σ mass × (estimate − truth)²."""
+
+    states: Indices
+    # By state and error.
+    mass: Floats
+    truth: Floats
+    floor: Floats
+
+
+class Linear(NamedTuple):
+    """Features and their weights."""
+
+    active: Active
+    # By feature and column.
+    weights: Floats
+    updates: Ints
+    # The step size and the trace of each active feature in the latest update.
+    latest: Floats
+    # The largest value that the start, or `horizon` of the rewards so far, could explain.
+    reach: Floats
+    horizon: float
+    first_reach: float
+    initial: Floats
+    earlier: Floats
+    probes: Probes
+    basis: Basis
+    # In a continuous world: what each row holds, and the points passed, laid out as the trail is.
+    points: Floats
+    passed: Floats
+    is_car: bool
 
 
 class Rule(NamedTuple):
@@ -147,6 +190,8 @@ class Memory(NamedTuple):
     earlier_values: Floats
     earlier_v: Floats
     earlier_steps: Ints
+    earlier_diverged: Flags
+    linear: Linear | None
 
 
 class Notes(NamedTuple):
@@ -185,11 +230,13 @@ class More(NamedTuple):
     greedy_limit: int
     # The fixed policy whose Q is estimated, by state and action.
     weights: Floats
-    noise: Floats
+    # π / b, where a state's value is learned off-policy.
+    ratios: Floats
     # A move that was made outside the kernel, to be taken instead of a drawn one.
     outside: Records
     # Room to write down the steps that follow `diary_start`.
     diary: Records
+    diary_points: Floats
     diary_start: int
     # By checkpoint and state, where the seeds add up their errors every so many episodes.
     tally: Floats

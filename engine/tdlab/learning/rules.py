@@ -1,15 +1,37 @@
-"""What each method makes of a move. Sutton & Barto (2018), chapters 5 to 8 and 12."""
+"""What each method makes of a move. Sutton & Barto (2018), chapters 5 to 12."""
 
 from tdlab.jit import inlined
 from tdlab.learning.acting import choose, expected_value
 from tdlab.learning.dyna import plan, remember
-from tdlab.learning.records import BEST, DOUBLE, EXPECTED, SAMPLED, Memory, More, Rule, Transition
+from tdlab.learning.records import (
+    BEST,
+    DOUBLE,
+    EXPECTED,
+    SAMPLED,
+    WHOLE_EPISODE,
+    Memory,
+    More,
+    Rule,
+    Transition,
+)
 from tdlab.learning.sampling import AGENT, index, uniform
 from tdlab.learning.table import best_action, best_value, column_of, read, remeasure
 from tdlab.learning.traces import learn_with_traces
 from tdlab.learning.trail import learn_from_trail
 from tdlab.learning.updates import move_towards, shift, write_down
+from tdlab.learning.weights import is_table, look
 from tdlab.moment import NO_ACTION
+
+
+@inlined
+def worth(rule: Rule, memory: Memory, more: More | None, state: int, action: int) -> float:
+    """What S′ counts for in a target."""
+    if rule.bootstrap == SAMPLED:
+        return read(memory, state, action)
+    if rule.bootstrap == EXPECTED:
+        return expected_value(rule, memory, more, state)
+    # For prediction the table has one column, so this is V(S′).
+    return best_value(memory, state)
 
 
 @inlined
@@ -22,16 +44,11 @@ def _bootstrap(
     """
     next_action = index(NO_ACTION)
     if move.terminated:
-        next_value = 0.0
-    elif rule.bootstrap == SAMPLED:
+        return 0.0, next_action
+    look(memory.linear, memory, move.next_state)
+    if rule.bootstrap == SAMPLED:
         next_action = choose(rule, memory, more, move.next_state, memory.position[0]["step"] + 1)
-        next_value = read(memory, move.next_state, next_action)
-    elif rule.bootstrap == EXPECTED:
-        next_value = expected_value(rule, memory, more, move.next_state)
-    else:
-        # For prediction the table has one column, so this is V(S′).
-        next_value = best_value(memory, move.next_state)
-    return next_value, next_action
+    return worth(rule, memory, more, move.next_state, next_action), next_action
 
 
 @inlined
@@ -66,26 +83,36 @@ def _learn_double(rule: Rule, memory: Memory, more: More, move: Transition) -> N
 @inlined
 def learn(rule: Rule, memory: Memory, more: More | None, move: Transition, ends: bool) -> int:
     """Learn from a move. Returns the next action, if learning has had to choose it."""
-    if more is not None and rule.bootstrap == DOUBLE:
+    if more is not None and is_table(memory.linear) and rule.bootstrap == DOUBLE:
         _learn_double(rule, memory, more, move)
         remeasure(rule, memory, more, move.state)
         return index(NO_ACTION)
-    next_value, next_action = _bootstrap(rule, memory, more, move)
-    if more is not None and len(more.notes.trail) and not more.trace_decay:
+    next_value, next_action = 0.0, index(NO_ACTION)
+    needs_no_estimate = False
+    if more is not None:
+        needs_no_estimate = more.n == WHOLE_EPISODE and not ends
+    if not needs_no_estimate:
+        next_value, next_action = _bootstrap(rule, memory, more, move)
+    if more is not None and (more.n > 1 or memory.position[0]["waiting"]) and not more.trace_decay:
         learn_from_trail(rule, memory, more, move, ends, next_value, next_action)
         return next_action
     target = _note_target(rule, memory, move.reward, next_value, next_action)
     column, now = column_of(memory, move.action), memory.position[0]
     if more is not None and more.trace_decay:
         # Watkins: the return of the greedy policy is lost from sight once it is left.
-        strays = rule.bootstrap == BEST and read(memory, move.state, column) != best_value(
-            memory, move.state
-        )
+        strays = rule.bootstrap == BEST and memory.values.shape[1] > 1
+        if strays:
+            look(memory.linear, memory, move.state)
+            strays = read(memory, move.state, column) != best_value(memory, move.state)
         learn_with_traces(rule, memory, more, move.state, column, target, strays, ends)
         return next_action
-    move_towards(rule, memory, more, now["step"], move.state, column, target, 1.0)
+    ratio = 1.0
+    if more is not None and len(more.ratios):
+        ratio, detail = more.ratios[move.state, move.action], more.notes.detail[0]
+        detail["ratio_step"], detail["ratio"] = now["step"] + 1, ratio
+    move_towards(rule, memory, more, now["step"], move.state, column, target, ratio)
     remeasure(rule, memory, more, move.state)
-    if more is not None and len(more.notes.seen):
+    if more is not None and is_table(memory.linear) and len(more.notes.seen):
         remember(memory, more, move)
         plan(rule, memory, more)
     return next_action

@@ -55,11 +55,13 @@ def normal(streams: Streams, stream: int) -> float:
 class Lottery(NamedTuple):
     """Many discrete distributions, each drawn from in constant time by Walker's alias method.
 
-    Distribution d owns the tickets from `first[d]` up to `first[d + 1]`.
+    Distribution d owns `size[d]` tickets, from `first[d]` on.
     """
 
     first: Indices
+    size: Indices
     prize: Indices
+    # Empty if every distribution is uniform, which spares a large world two misses of the cache.
     keep: Floats
     alias: Indices
 
@@ -68,11 +70,13 @@ class Lottery(NamedTuple):
 def draw(lottery: Lottery, distribution: int, streams: Streams, stream: int) -> int:
     """Return the winning ticket."""
     first: int = lottery.first[distribution]
-    count = np.int64(lottery.first[distribution + 1]) - np.int64(first)
+    count = np.int64(lottery.size[distribution])
     if count == 1:
         return first
     spot = uniform(streams, stream) * count
     picked = index(first + int(spot))
+    if not len(lottery.keep):
+        return picked
     alias: int = lottery.alias[picked]
     return picked if spot - int(spot) < lottery.keep[picked] else alias
 
@@ -107,8 +111,11 @@ def make_lottery(owner: Ints, prize: Ints, probability: Floats, distributions: i
     first = np.searchsorted(owner, np.arange(distributions + 1)).astype(np.uint32)
     keep = probability * np.diff(first)[owner]
     alias = np.arange(len(owner), dtype=np.uint32)
-    _pair_tickets(first, keep, alias, np.empty(len(owner), dtype=np.int64))
-    return Lottery(first, prize.astype(np.uint32), keep, alias)
+    if (keep == 1).all():
+        keep, alias = keep[:0].copy(), alias[:0].copy()
+    else:
+        _pair_tickets(first, keep, alias, np.empty(len(owner), dtype=np.int64))
+    return Lottery(first[:-1], np.diff(first), prize.astype(np.uint32), keep, alias)
 
 
 def row_lottery(probabilities: Floats) -> Lottery:

@@ -1,6 +1,5 @@
 """Turns a problem into what the kernel works on."""
 
-from functools import lru_cache
 from typing import get_args
 
 import numpy as np
@@ -8,10 +7,10 @@ import numpy as np
 from tdlab import limits
 from tdlab.arrays import Floats
 from tdlab.learning import records
-from tdlab.learning.records import Dynamics, Memory, More, Notes, Rule
-from tdlab.learning.sampling import N_STREAMS, make_lottery, row_lottery
-from tdlab.planning.truth import Reference, acting_policy, error_curves, evaluated_policy
-from tdlab.problem import Problem
+from tdlab.learning.records import ROWS, SHOWN, Dynamics, Memory, More, Notes, Rule
+from tdlab.learning.sampling import N_STREAMS, row_lottery
+from tdlab.planning.truth import acting_policy, error_curves, evaluated_policy, references
+from tdlab.problem import AnyProblem, Problem, table_shape
 from tdlab.spec.methods import DoubleQ, DynaQ
 from tdlab.spec.schedules import parse_schedule
 from tdlab.spec.tabular import (
@@ -22,37 +21,46 @@ from tdlab.spec.tabular import (
     WithTraces,
     WithWholeReturns,
     acts_by_policy,
+    behaviour_of,
+    policy_of,
 )
+from tdlab.worlds.hosts import is_hosted
+from tdlab.worlds.simulator import Simulator
 from tdlab.worlds.values import cover_of, initial_values
-from tdlab.worlds.world import World
 
-# How much of the trail, of the traces and of Dyna's planning a moment shows.
-SHOWN = 256
 _NEVER = 2**62
 
 
-@lru_cache(maxsize=4)
-def dynamics_of(world: World) -> Dynamics:
-    pair, probability, next_state, reward, terminated = world.outcomes
-    outcomes = make_lottery(pair, next_state, probability, world.allowed.size)
-    starts = row_lottery(world.start[None])
-    return Dynamics(starts, outcomes, reward, terminated, world.shape[1])
+def _any_action(world: Simulator) -> Floats:
+    return np.full((ROWS, len(world.action_names)), 1 / len(world.action_names))
+
+
+def greedy_limit(agent: object) -> int:
+    return agent.greedy_limit * agent.greedy_return if isinstance(agent, Control) else 0
 
 
 def _is_softmax(agent: object) -> bool:
     return isinstance(agent, Control) and agent.exploration == "softmax"
 
 
-def _truth(problem: Problem, references: list[Reference]) -> Floats:
+def _truth(problem: AnyProblem) -> Floats:
+    if not isinstance(problem, Problem):
+        return np.zeros((0, 1))
     truth = np.full((len(error_curves(problem.spec.agent)), problem.world.shape[0]), np.nan)
-    for row, each in zip(truth, references, strict=False):
+    for row, each in zip(truth, references(problem), strict=False):
         row[each.measured] = each.v[each.measured]
     return truth
 
 
-def rule_of(problem: Problem, references: list[Reference], seeds: range, rests: bool) -> Rule:
-    spec, agent, truth = problem.spec, problem.spec.agent, _truth(problem, references)
+def rule_of(problem: AnyProblem, seeds: range, rests: bool) -> Rule:
+    spec, agent, truth = problem.spec, problem.spec.agent, _truth(problem)
     assert isinstance(agent, Tabular)
+    if isinstance(problem, Problem):
+        policy, cover = acting_policy(problem), cover_of(problem.world)
+        first = initial_values(problem.world, agent)
+    else:
+        policy, cover = _any_action(problem.world), np.full(1, np.nan)
+        first = np.zeros(table_shape(problem))
     rate: float | str = 0.0
     if isinstance(agent, Control):
         rate = agent.temperature if _is_softmax(agent) else agent.epsilon
@@ -69,17 +77,18 @@ def rule_of(problem: Problem, references: list[Reference], seeds: range, rests: 
         first_seed=seeds[0],
         last_seed=seeds[-1],
         rests_between_seeds=rests,
-        policy=row_lottery(acting_policy(problem)),
-        initial_values=initial_values(problem.world, agent),
-        cover=cover_of(problem.world),
+        policy=row_lottery(policy),
+        initial_values=first,
+        cover=cover,
         truth=truth,
         truth_size=np.isfinite(truth).sum(axis=1, dtype=float),
     )
 
 
-def blank_memory(rule: Rule, agent: object) -> Memory:
+def blank_memory(rule: Rule, problem: AnyProblem) -> Memory:
     (states, columns), earlier = rule.initial_values.shape, rule.last_seed - rule.first_seed
-    rows = 3 * states if isinstance(agent, DoubleQ) else states
+    walked = states if isinstance(problem, Problem) else ROWS
+    rows = 3 * states if isinstance(problem.spec.agent, DoubleQ) else walked
     position = np.zeros(1, records.POSITION)
     position["seed"] = rule.first_seed
     return Memory(
@@ -90,19 +99,22 @@ def blank_memory(rule: Rule, agent: object) -> Memory:
         streams=np.zeros(N_STREAMS, np.uint64),
         values=np.zeros((rows, columns)),
         visits=np.zeros((rows, columns), np.int64),
-        td_errors=np.zeros((states, columns), np.float32),
+        td_errors=np.zeros((walked, columns), np.float32),
         squared_errors=np.zeros(rule.truth.shape),
-        error_sums=np.zeros(len(rule.truth)),
+        error_sums=np.zeros(len(rule.truth) + 1),
         error_peaks=np.zeros(len(rule.truth)),
         earlier_values=np.zeros((earlier, states, columns)),
         earlier_v=np.zeros((earlier, states)),
         earlier_steps=np.zeros(earlier, np.int64),
+        earlier_diverged=np.zeros(earlier, bool),
+        linear=None,
     )
 
 
-def blank_notes(shape: tuple[int, int], agent: object) -> Notes:
+def blank_notes(problem: AnyProblem, features: int | None = None, active: int = 1) -> Notes:
     """A method gets the notes of all its variants, since it can turn into any of them."""
-    states, columns = shape
+    (states, columns), agent = table_shape(problem), problem.spec.agent
+    traced = (features or states) * isinstance(agent, WithTraces)
 
     def rows(*families: type) -> int:
         return states if isinstance(agent, families) else 0
@@ -111,8 +123,8 @@ def blank_notes(shape: tuple[int, int], agent: object) -> Notes:
         detail=np.zeros(1, records.DETAIL),
         trail=np.zeros(SHOWN if rows(WithLookahead, WithWholeReturns) else 0, records.TRAIL),
         last_counted=np.zeros((rows(WithWholeReturns), columns), np.int64),
-        traces=np.zeros(rows(WithTraces) * columns, records.TRACE),
-        trace_slots=np.zeros((rows(WithTraces), columns), np.uint32),
+        traces=np.zeros(traced and traced * columns + active, records.TRACE),
+        trace_slots=np.zeros((traced, columns), np.uint32),
         seen=np.zeros(rows(DynaQ), np.uint32),
         tried_counts=np.zeros(rows(DynaQ), np.uint32),
         tried=np.zeros((rows(DynaQ), columns), np.uint8),
@@ -121,24 +133,42 @@ def blank_notes(shape: tuple[int, int], agent: object) -> Notes:
     )
 
 
-def more_of(problem: Problem, notes: Notes) -> More:
-    agent, world = problem.spec.agent, problem.world
-    weights = evaluated_policy(problem) if isinstance(agent, Control) else None
+def _policy_tables(problem: AnyProblem) -> tuple[Floats, Floats]:
+    """The fixed policy whose Q is estimated, and the importance ratios. Either may be empty."""
+    agent, nothing = problem.spec.agent, np.zeros((0, 0))
+    if not isinstance(problem, Problem):
+        is_fixed = agent.estimates_q and policy_of(agent) is not None
+        return _any_action(problem.world) if is_fixed else nothing, nothing
+    if (policy := evaluated_policy(problem)) is None:
+        return nothing, nothing
+    if agent.estimates_q:
+        return np.ascontiguousarray(policy), nothing
+    if behaviour_of(agent) is None:
+        return nothing, nothing
+    behaviour = acting_policy(problem)
+    return nothing, np.divide(policy, behaviour, out=np.zeros(policy.shape), where=behaviour > 0)
+
+
+def more_of(problem: AnyProblem, notes: Notes) -> More:
+    agent, world, is_finite = problem.spec.agent, problem.world, isinstance(problem, Problem)
+    weights, ratios = _policy_tables(problem)
     lookahead = agent.n if isinstance(agent, WithLookahead) else 1
     return More(
         notes=notes,
         n=records.WHOLE_EPISODE if isinstance(agent, WithWholeReturns) else lookahead,
         powers=np.cumprod([1.0, *[problem.spec.gamma] * lookahead], dtype=np.float64),
-        first_visit=isinstance(agent, WithWholeReturns) and agent.visits == "first",
+        first_visit=is_finite and isinstance(agent, WithWholeReturns) and agent.visits == "first",
         trace_decay=agent.lambda_ if isinstance(agent, WithTraces) else 0.0,
         replacing=isinstance(agent, WithTraces) and agent.traces == "replacing",
         planning_steps=agent.planning_steps if isinstance(agent, DynaQ) else 0,
         is_softmax=_is_softmax(agent),
         exploring_starts=isinstance(agent, Control) and agent.exploring_starts,
-        greedy_limit=agent.greedy_limit * agent.greedy_return if isinstance(agent, Control) else 0,
-        weights=np.zeros((0, 0)) if weights is None else np.ascontiguousarray(weights),
-        noise=np.zeros(0) if world.noise is None else world.noise,
-        outside=np.zeros(1 if world.host else 0, records.GUESS),
+        # Only its own environment can play a simulated world's greedy episodes.
+        greedy_limit=greedy_limit(agent) if is_finite or not is_hosted(world) else 0,
+        weights=weights,
+        ratios=ratios,
+        outside=np.zeros(int(is_hosted(world)), records.OUTSIDE),
+        diary_points=np.zeros((0, 0)),
         diary=np.zeros(0, records.DIARY),
         diary_start=0,
         tally=np.zeros((0, 0)),
@@ -146,9 +176,17 @@ def more_of(problem: Problem, notes: Notes) -> More:
     )
 
 
-def is_plain(rule: Rule, more: More) -> bool:
+def is_plain(world: Dynamics, rule: Rule, more: More) -> bool:
     """Whether the kernel can do without `more`."""
-    arrays = more.weights, more.noise, more.outside, more.diary, more.tally, more.notes.seen
+    arrays = (
+        more.weights,
+        more.ratios,
+        world.noise,
+        more.outside,
+        more.diary,
+        more.tally,
+        more.notes.seen,
+    )
     switches = more.trace_decay, more.is_softmax, more.exploring_starts, more.greedy_limit
     return not (
         more.n > 1 or rule.bootstrap == records.DOUBLE or any((*switches, *map(len, arrays)))

@@ -1,10 +1,13 @@
-"""The only code that touches the values: `read`, `nudge`, and what is built on them."""
+"""Reads the table of values, and measures its errors."""
 
 import numpy as np
 
+from tdlab.arrays import Floats
 from tdlab.jit import inlined
-from tdlab.learning.records import Memory, More, Rule
+from tdlab.learning.records import Linear, Memory, More, Rule
 from tdlab.learning.sampling import index, uniform
+from tdlab.learning.weights import is_table, look, norm
+from tdlab.moment import LOGGED
 from tdlab.spec.schedules import Schedule, value_at
 
 _value_at = inlined(value_at)
@@ -14,11 +17,6 @@ _value_at = inlined(value_at)
 def read(memory: Memory, state: int, column: int) -> float:
     value: float = memory.values[state, column]
     return value
-
-
-@inlined
-def nudge(memory: Memory, state: int, column: int, amount: float) -> None:
-    memory.values[state, column] += amount
 
 
 @inlined
@@ -83,6 +81,8 @@ def state_value(memory: Memory, more: More | None, state: int) -> float:
 @inlined
 def remeasure(rule: Rule, memory: Memory, more: More | None, state: int) -> None:
     """Keep the squared errors up to date, at a cost that does not grow with the table."""
+    if not is_table(memory.linear):
+        return
     estimate = state_value(memory, more, state)
     for reference in range(len(rule.truth)):
         error = estimate - rule.truth[reference, state]
@@ -106,7 +106,7 @@ def measure_afresh(rule: Rule, memory: Memory, more: More | None) -> None:
 
 
 @inlined
-def rms_error(rule: Rule, memory: Memory, reference: int) -> float:
+def _rms_error(rule: Rule, memory: Memory, reference: int) -> float:
     # A running sum keeps the rounding of its largest past, so add up afresh once it has shrunk.
     if memory.error_sums[reference] < 1e-3 * memory.error_peaks[reference]:
         total = 0.0
@@ -114,3 +114,36 @@ def rms_error(rule: Rule, memory: Memory, reference: int) -> float:
             total += memory.squared_errors[reference, state]
         memory.error_sums[reference] = memory.error_peaks[reference] = total
     return float(np.sqrt(memory.error_sums[reference] / rule.truth_size[reference]))
+
+
+@inlined
+def log_errors(
+    linear: Linear | None,
+    rule: Rule,
+    memory: Memory,
+    more: More | None,
+    log: Floats,
+    row: int,
+) -> None:
+    """Weights move many states at once, so their errors are added up afresh.
+
+    Their last two columns are the value error, if there is a truth, and the weights' norm.
+    """
+    if linear is None:
+        for reference in range(len(rule.truth)):
+            log[len(LOGGED) + reference, row] = _rms_error(rule, memory, reference)
+        return
+    probes = linear.probes
+    sums = memory.error_sums
+    for error in range(len(probes.floor)):
+        sums[error] = probes.floor[error]
+    for at in range(len(probes.states)):
+        look(linear, memory, probes.states[at])
+        estimate = state_value(memory, more, probes.states[at])
+        for error in range(len(probes.floor)):
+            sums[error] += probes.mass[at, error] * (estimate - probes.truth[at, error]) ** 2
+    for reference in range(len(rule.truth)):
+        log[len(LOGGED) + reference, row] = np.sqrt(sums[reference])
+    if len(probes.floor):
+        log[-2, row] = sums[len(rule.truth)]
+    log[-1, row] = norm(linear.weights)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tdlab.jit import inlined
+from tdlab.learning.points import recall
 from tdlab.learning.records import WHOLE_EPISODE, Memory, More, Rule, Transition
 from tdlab.learning.sampling import index
 from tdlab.learning.table import column_of, remeasure
@@ -57,7 +58,10 @@ def learn_from_trail(
         trail[time & mask]["target"] = following
     for time in range(first, first + due):
         entry = trail[time & mask]
-        state, column = entry["state"], column_of(memory, entry["action"])
+        state, column = (
+            recall(memory.linear, entry["state"], time),
+            column_of(memory, entry["action"]),
+        )
         if more.first_visit and more.notes.last_counted[state, column] == now["episode"]:
             continue
         if more.first_visit:

@@ -48,7 +48,8 @@ def with_choice(spec: Fields, step: int, state: int, choice: str | int) -> Field
 
 def _can_take(problem: AnyProblem, state: int, action: int) -> bool:
     world = problem.world
-    assert isinstance(world, World)
+    if not isinstance(world, World):
+        return True
     # An agent that has been built over will act from a start.
     return bool(world.allowed[state if world.playable[state] else world.start > 0, action].all())
 

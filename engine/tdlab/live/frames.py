@@ -58,6 +58,12 @@ class FrameParts:
         halves = self.moment.arrays.get("halves")
         return None if halves is None else [rows(rounded(half)) for half in halves]
 
+    def _footprint(self) -> object:
+        arrays = self.moment.arrays
+        if "footprint" not in arrays:
+            return None
+        return {"change": rows(arrays["footprint"]), "shared": arrays.get("shared")}
+
     def _td_error(self) -> object:
         latest = self.moment.latest
         made = latest["update"] or latest.get("backup") or {}
@@ -80,4 +86,6 @@ MOMENT_PARTS: dict[str, Callable[[FrameParts], object]] = {
     "td_error": FrameParts._td_error,
     "latest": lambda parts: parts._written("latest"),
     "network": lambda parts: parts._written("network"),
+    "linear": lambda parts: parts._written("linear"),
+    "footprint": FrameParts._footprint,
 }

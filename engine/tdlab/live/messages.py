@@ -12,12 +12,22 @@ from tdlab.spec.base import Model
 from tdlab.spec.grid import Grid
 from tdlab.worlds.pictures import Outcome, Picture, Shape, SimulatedPicture
 
-PROTOCOL = 2
+PROTOCOL = 3
 
 Status = Literal["queued", "running", "paused", "finished", "stopped", "diverged", "failed"]
 PublicPart = Literal["step", "status", "values", "td_error", "returns"]
 Part = Literal[
-    PublicPart, "visits", "greedy", "halves", "latest", "curves", "progress", "scene", "network"
+    PublicPart,
+    "visits",
+    "greedy",
+    "halves",
+    "latest",
+    "curves",
+    "progress",
+    "scene",
+    "network",
+    "linear",
+    "footprint",
 ]
 PUBLIC_PARTS: tuple[Part, ...] = get_args(PublicPart)
 
@@ -112,6 +122,11 @@ class Update(Shape):
     """What the next state counted for; null where the target is a whole return."""
     next_action: int | None
     trace: float
+    """The value's own trace. With features it is zᵀx, or xᵀx without traces."""
+    ratio: float | None = None
+    """The importance ratio π / b."""
+    target_after: float | None = None
+    """With features, the same target under the new weights."""
     half: int | None
     """Which of Double Q-learning's tables it changed: 1 or 2."""
 
@@ -186,6 +201,32 @@ class Network(Shape):
     minibatch_frames: list[str]
 
 
+class Linear(Shape):
+    """The weights of features. The state that it speaks of is the one updated last."""
+
+    count: int
+    """How many features there are."""
+    column: int
+    """The action whose weights these are; 0 for V."""
+    weights: Column
+    """Where there are over 1,000, the largest of each few."""
+    active: list[list[float]]
+    """The number and the amount of each of the state's features that is not 0."""
+    boxes: list[list[list[float]]]
+    """Its tiles or its bin: by dimension, where each begins and ends, from 0 to 1."""
+    observation: list[float]
+    path: list[list[float]]
+    """The latest observations of this episode, oldest first."""
+    image: str | None
+
+
+class Footprint(Shape):
+    change: Table
+    """How far the latest update moved each value."""
+    shared: Column | None
+    """Each state's x(s)ᵀx(S) / x(S)ᵀx(S), where S was updated last. Null for a network."""
+
+
 class Shot(Shape):
     observation: list[float]
     action: int
@@ -198,7 +239,7 @@ class Shot(Shape):
 
 
 class Film(Shape):
-    """One greedy episode of the network as it is now, or the first 500 steps of it."""
+    """One greedy episode of the weights as they are now, or the first 500 steps of it."""
 
     shots: list[Shot]
     ended: bool
@@ -215,6 +256,10 @@ class ValueMap(Shape):
     side: int
     online: Surface
     target: Surface | None
+    footprint: Surface | None
+    """How far the latest update moved the values, on a slice through the state that it was for."""
+    shared: Column | None
+    """On that slice, as in `Footprint`."""
 
 
 class Series(Shape):
@@ -253,6 +298,26 @@ class Truth(Values):
     """The policy's mean undiscounted return within the time limit."""
 
 
+class Fit(Shape):
+    """Values that the features can hold."""
+
+    symbol: str
+    label: str
+    v: Column
+    """Null where the agent never comes."""
+    value_error: float | None
+
+
+class FeatureInfo(Shape):
+    title: str
+    sums: list[str]
+    """Each state's value in terms of the weights, where they are few."""
+    distribution: Column
+    """μ, by state. Empty in a simulated world."""
+    fits: list[Fit]
+    """The best fit and the TD fixed point. Empty if they are the truth, or too slow to find."""
+
+
 class CodeLine(Shape):
     text: str
     depth: int
@@ -285,6 +350,7 @@ class Chart(Shape):
     """The curves that it draws, with their labels."""
     marks: str | None = None
     """A curve whose episodes above 0 are marked along the axis."""
+    is_log: bool = False
 
 
 class Scene(Shape):
@@ -304,6 +370,7 @@ class Scene(Shape):
     """Those of the whole run."""
     method: Method
     truths: list[Truth]
+    features: FeatureInfo | None = None
     columns: list[str]
     """What is recorded of each episode."""
     charts: list[Chart]
@@ -332,6 +399,8 @@ class Parts(Shape):
     """Double Q-learning's two tables."""
     latest: Latest | None = None
     network: Network | None = None
+    linear: Linear | None = None
+    footprint: Footprint | None = None
     curves: Curves | None = None
     """Left out when unchanged."""
     progress: Progress | None = None

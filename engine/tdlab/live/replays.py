@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tdlab.arrays import Arrays
+from tdlab.arrays import Arrays, Floats
 from tdlab.learner import Learner
+from tdlab.learning.linear import LinearLearner
 from tdlab.learning.records import DIARY
 from tdlab.live.history import Point, point_of
 from tdlab.moment import Moment
@@ -33,6 +34,20 @@ def history(
     return points
 
 
+def _with_observations(columns: Arrays, points: Floats) -> Arrays:
+    """A continuous state has no number, so each of its dimensions gets a column."""
+    sides = dict(zip(("state", "next_state"), np.hsplit(points, 2), strict=True))
+    spread: Arrays = {}
+    for name, column in columns.items():
+        parts = (
+            {f"{name}_{at}": each for at, each in enumerate(sides[name].T)}
+            if name in sides
+            else {name: column}
+        )
+        spread |= parts
+    return spread
+
+
 def diary(learner: Learner, steps: range, reached: int) -> tuple[Arrays, Arrays]:
     """Return a row for each of the `steps`, counted from 0, and a snapshot from after them.
 
@@ -46,9 +61,11 @@ def diary(learner: Learner, steps: range, reached: int) -> tuple[Arrays, Arrays]
     learner.run_to(steps.stop)
     snapshot, episode = learner.snapshot(), learner.episode
     waits = np.isnan(entries["target"][-1:]).any()
-    while waits and learner.episode == episode and learner.clock < reached:
+    while waits and learner.episode == episode and learner.clock < reached and not learner.ending:
         learner.advance(reached - learner.clock, episodes=1)
     columns = {name: entries[name] for name in DIARY.names or ()}
+    if isinstance(learner.method, LinearLearner) and learner.method.diary_points.size:
+        columns = _with_observations(columns, learner.method.diary_points)
     # A planner's step has no move, so these stay as empty as its reward.
     if np.isnan(entries["reward"]).all():
         columns["next_state"] = columns["terminated"] = entries["reward"]

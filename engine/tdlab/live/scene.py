@@ -4,17 +4,18 @@ import numpy as np
 
 from tdlab.catalog import settings_of
 from tdlab.encoding import encode, rows
+from tdlab.live.approximation import feature_info
+from tdlab.live.charts import charts_of
 from tdlab.live.frames import as_bits
-from tdlab.live.messages import Change, Chart, CodeLine, Method
+from tdlab.live.messages import Change, CodeLine, Method
 from tdlab.planning.solution import Solution
 from tdlab.planning.truth import Reference, evaluated_policy, expected_return, references
 from tdlab.problem import AnyProblem, Problem
 from tdlab.script import Script, choices_of
-from tdlab.spec.dqn import Dqn
 from tdlab.spec.patches import Fields
 from tdlab.spec.planners import Planner, PolicyIteration
 from tdlab.spec.requests import RunSpec
-from tdlab.spec.tabular import Control
+from tdlab.spec.tabular import policy_of
 from tdlab.sweeps.cost import crowd_size
 from tdlab.worlds.world import World
 
@@ -43,55 +44,6 @@ def _truth(problem: Problem, reference: Reference) -> dict[str, object]:
     }
 
 
-def _has_one_return(problem: AnyProblem) -> bool:
-    """As in a maze that pays only at its goal, where only an episode's length says anything."""
-    if not isinstance(problem, Problem) or problem.world.noise is not None:
-        return False
-    world = problem.world
-    moves = world.playable[world.outcomes.pair // world.shape[1]]
-    reward, ends = world.outcomes.reward[moves], world.outcomes.terminated[moves]
-    return not reward[~ends].any() and len(np.unique(reward[ends])) == 1
-
-
-def _charts(problem: AnyProblem, truths: list[Reference]) -> list[Chart]:
-    agent = problem.spec.agent
-
-    def chart(title: str, marks: str | None = None, **series: str) -> Chart:
-        return Chart(title=title, series=series, marks=marks)
-
-    td_error = f"Mean |{agent.error_name}|"
-    if isinstance(agent, Dqn):
-        return [
-            chart("Return", **{"return": "exploring"}, greedy_return="greedy"),
-            chart("Value of the start", obtained="obtained", predicted="predicted"),
-            chart("Loss", "syncs", loss="loss"),
-            chart(td_error, "syncs", td_error="error"),
-            chart("Exploration ε", epsilon="ε"),
-        ]
-    errors = {truth.curve: truth.symbol for truth in truths}
-    error = Chart(title=f"RMS error against {truths[0].symbol}", series=errors)
-    if isinstance(agent, Planner):
-        changes = [
-            chart("Largest change", largest_change="change"),
-            chart("Mean change", td_error="change"),
-        ]
-        switches = [chart("Policy changes", policy_changes="states")]
-        return [error, *changes, *(switches if isinstance(agent, PolicyIteration) else [])]
-    returns = {"return": "this run"}
-    if isinstance(agent, Control) and agent.greedy_return:
-        limit = agent.greedy_limit
-        returns = {"return": "exploring", "greedy_return": f"greedy, cut at {limit:,} steps"}
-    first = [
-        Chart(title="Return per episode", series=returns),
-        chart("Episode length", steps="steps"),
-    ]
-    return [
-        *(first[::-1] if _has_one_return(problem) else first),
-        chart(td_error, td_error="error"),
-        error,
-    ]
-
-
 def _method(problem: AnyProblem) -> Method:
     agent = problem.spec.agent
     (equation, worked), improving = agent.formulas(), None
@@ -105,7 +57,7 @@ def _method(problem: AnyProblem) -> Method:
         error_name=agent.error_name,
         pseudocode=[CodeLine(**line._asdict()) for line in agent.pseudocode()],
         in_view=[*agent.in_view(), *problem.spec.marked("in-view")],
-        evaluates=isinstance(problem, Problem) and evaluated_policy(problem) is not None,
+        evaluates=policy_of(agent) is not None and not isinstance(agent, PolicyIteration),
     )
 
 
@@ -141,8 +93,9 @@ def encode_scene(script: Script, phase: int, problem: AnyProblem, columns: list[
             ],
             "method": _method(problem),
             "truths": [_truth(problem, truth) for truth in truths if isinstance(problem, Problem)],
+            "features": feature_info(problem),
             "columns": columns,
-            "charts": _charts(problem, truths),
+            "charts": charts_of(problem, truths),
             "crowd": 0 if isinstance(agent, Planner) else crowd_size(problem),
         }
     )

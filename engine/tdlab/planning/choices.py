@@ -64,17 +64,17 @@ class Choices:
         may_end = weights @ self.may_end.astype(float) > 0
         return Choices(owner, weights @ self.moves, weights @ self.reward, may_end)
 
-    def _averaging(self, probability: Floats) -> Matrix:
+    def averaging(self, probability: Floats) -> Matrix:
         rows = np.arange(len(self.owner))
         return matrix(probability, self.owner, rows, (self.n_states, len(rows)))
 
     def following(self, probability: Floats) -> "Choices":
         """The problem in which each state's only choice is to draw from `probability`."""
-        return self._mixed(self._averaging(probability), np.arange(self.n_states))
+        return self._mixed(self.averaging(probability), np.arange(self.n_states))
 
     def exploring(self, epsilon: float) -> "Choices":
         """The problem in which a uniformly random choice replaces ours with chance ε."""
-        uniform = self._averaging(1 / np.bincount(self.owner)[self.owner])[self.owner]
+        uniform = self.averaging(1 / np.bincount(self.owner)[self.owner])[self.owner]
         own = sparse.eye_array(len(self.owner), format="csr")
         return self._mixed((1 - epsilon) * own + epsilon * uniform, self.owner)
 

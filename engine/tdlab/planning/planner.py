@@ -5,9 +5,10 @@ from typing import Any, Self
 import numpy as np
 
 from tdlab import limits
-from tdlab.arrays import Arrays, Floats, Records
+from tdlab.arrays import Arrays, Flags, Floats, Records
 from tdlab.encoding import written
 from tdlab.experiments.episodes import chunk_of
+from tdlab.learning.encoding import Active
 from tdlab.learning.records import DIARY
 from tdlab.moment import PLANNER_LOGGED, Ending, Moment
 from tdlab.planning import sweeps
@@ -15,6 +16,7 @@ from tdlab.planning.sweeps import Board, Plan
 from tdlab.planning.truth import given_policy, references
 from tdlab.problem import Problem
 from tdlab.spec import planners
+from tdlab.spec.schedules import Schedule
 from tdlab.worlds.values import cover_of, covered, initial_values
 
 _KINDS = ("evaluate", "improve", "maximise")
@@ -39,7 +41,10 @@ class Planner:
             *world.outcomes[1:],
             playable=world.playable,
             gamma=spec.gamma,
-            synchronous=agent.sweep == "synchronous",
+            synchronous=isinstance(agent, planners.TablePlanner) and agent.sweep == "synchronous",
+            active=Active(np.zeros((0, 0), np.uint32), np.zeros((0, 0))),
+            alpha=Schedule(1.0),
+            bound=np.inf,
             tolerance=agent.tolerance,
             evaluation_sweeps=patience,
             episodes=spec.episodes or limits.EPISODES,
@@ -61,7 +66,9 @@ class Planner:
             policy=self._given.copy(),
             visits=np.zeros(len(values), np.int64),
             changes=np.full(len(values), np.nan),
+            weights=np.zeros((0, 0)),
         )
+        self._columns = list(PLANNER_LOGGED)
         self.slice_steps = max(1, _SLICE_OUTCOMES * len(values) // len(world.outcomes.pair))
 
     @property
@@ -88,12 +95,18 @@ class Planner:
 
     @property
     def ending(self) -> Ending | None:
+        if self.diverged.any():
+            return "diverged"
         return "finished" if self._is_spent or self.has_settled else None
+
+    @property
+    def diverged(self) -> Flags:
+        return np.array(self._board.position["diverged"])
 
     def advance(self, steps: int, episodes: int | None = None) -> Arrays:
         steps = min(steps, (self._problem.spec.steps or limits.STEPS) - self.steps)
-        log = np.empty((len(PLANNER_LOGGED), min(steps, episodes or steps, 16_384)))
-        return chunk_of(PLANNER_LOGGED, log[:, : sweeps.sweep(self._plan, self._board, log, steps)])
+        log = np.empty((len(self._columns), min(steps, episodes or steps, 16_384)))
+        return chunk_of(self._columns, log[:, : sweeps.sweep(self._plan, self._board, log, steps)])
 
     def take_over(self, other: Self) -> None:
         self._board = other._board

@@ -6,6 +6,11 @@ import numpy as np
 
 from tdlab.arrays import Flags, Floats, Ints, Records
 from tdlab.jit import inlined, kernel
+from tdlab.learning.encoding import Active
+from tdlab.learning.weights import norm
+from tdlab.spec.schedules import Schedule, value_at
+
+_value_at = inlined(value_at)
 
 EVALUATING, IMPROVING, MAXIMISING = range(3)
 # Actions whose worth differs by less than this share of it are tied.
@@ -16,7 +21,7 @@ POSITION = np.dtype(
     # The sweeps since the last improvement, and the states whose policy this sweep has changed.
     + [("evaluations", "i8"), ("switches", "i8"), ("total", "f8"), ("largest", "f8")]
     # A sweep in which something was changed proves nothing.
-    + [("disturbed", "?"), ("settled", "?")],
+    + [("disturbed", "?"), ("settled", "?"), ("diverged", "?")],
     align=True,
 )
 BACKUP = np.dtype(
@@ -40,6 +45,10 @@ class Plan(NamedTuple):
     episodes: int
     # NaN where a state is not measured.
     truth: Floats
+    # With features: theirs, their step size, and the size past which a value has diverged.
+    active: Active
+    alpha: Schedule
+    bound: float
     diary: Records
     diary_start: int
 
@@ -55,6 +64,8 @@ class Board(NamedTuple):
     policy: Floats
     visits: Ints
     changes: Floats
+    # With features: the weights, and how far the last sweep moved them.
+    weights: Floats
 
 
 @inlined
@@ -98,7 +109,7 @@ def _back_up(plan: Plan, board: Board, state: int) -> None:
     if now["kind"] == IMPROVING:
         now["switches"] += _improve(board, state, new)
     else:
-        board.values[state], board.changes[state] = new, new - old
+        board.values[state], board.changes[state] = old if board.weights.size else new, new - old
         board.visits[state] += 1
     backup["state"], backup["kind"], backup["action"] = state, now["kind"], action
     backup["old"], backup["new"] = old, new
@@ -116,7 +127,34 @@ def _back_up(plan: Plan, board: Board, state: int) -> None:
 
 
 @inlined
+def _move_weights(plan: Plan, board: Board) -> None:
+    """w += α × the mean of δ(s) x(s), and the values follow (eq. 11.9)."""
+    now, weights, (features, amounts) = board.position[0], board.weights, plan.active
+    alpha = _value_at(plan.alpha, now["episode"] + 1, now["episode"], now["step"] - 1)
+    for feature in range(weights.shape[1]):
+        weights[1, feature] = 0.0
+    for state in range(len(features)):
+        # A state that was a wall when the sweep passed it has no error yet.
+        if plan.playable[state] and not np.isnan(board.changes[state]):
+            for k in range(features.shape[1]):
+                weights[1, features[state, k]] += board.changes[state] * amounts[state, k]
+    for feature in range(weights.shape[1]):
+        weights[1, feature] *= alpha / now["episode_step"]
+        weights[0, feature] += weights[1, feature]
+    now["largest"] = 0.0
+    for state in range(len(features)):
+        value = 0.0
+        for k in range(features.shape[1]):
+            value += amounts[state, k] * weights[0, features[state, k]]
+        now["largest"] = max(now["largest"], abs(value - board.values[state]))
+        now["diverged"] |= not abs(value) <= plan.bound
+        board.values[state] = value
+
+
+@inlined
 def _end_sweep(plan: Plan, board: Board, log: Floats, row: int) -> None:
+    if board.weights.size:
+        _move_weights(plan, board)
     now, squares, measured = board.position[0], 0.0, 0
     for state in range(len(plan.truth)):
         if not np.isnan(plan.truth[state]):
@@ -129,6 +167,8 @@ def _end_sweep(plan: Plan, board: Board, log: Floats, row: int) -> None:
     log[3, row], log[4, row], log[5, row] = np.nan, 1, now["total"] / now["episode_step"]
     log[6, row], log[7, row] = np.sqrt(squares / measured), now["largest"]
     log[8, row] = np.nan
+    if board.weights.size:
+        log[9, row], log[10, row] = squares / measured, norm(board.weights[0])
     if now["kind"] == IMPROVING:
         log[5, row], log[7, row], log[8, row] = 0, 0, now["switches"]
 
@@ -157,7 +197,12 @@ def sweep(plan: Plan, board: Board, log: Floats, steps: int) -> int:
     """Back up at most `steps` states, in the order of their numbers. Returns the sweeps logged."""
     now, logged = board.position[0], 0
     for _ in range(steps):
-        if now["settled"] or now["episode"] >= plan.episodes or logged == log.shape[1]:
+        if (
+            now["settled"]
+            or now["diverged"]
+            or now["episode"] >= plan.episodes
+            or logged == log.shape[1]
+        ):
             break
         state = _next_playable(plan, now["state"])
         if state == len(plan.playable) or now["state"] == 0:

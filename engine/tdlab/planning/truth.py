@@ -35,9 +35,7 @@ class Reference:
     measured: Flags
 
 
-def _or_optimal(problem: Problem, policy: Floats | None) -> Floats:
-    if policy is not None:
-        return policy
+def optimal_policy(problem: Problem) -> Floats:
     best = best_solution(problem.world, problem.spec.gamma, 0.0).policy
     # Act at random where there is no finite value to be optimal about.
     return np.where(np.isnan(best), problem.world.uniform_policy, best)
@@ -47,7 +45,7 @@ def given_policy(problem: Problem) -> Floats:
     """The spec's `policy`, or else the random one."""
     if policy_of(problem.spec.agent) is None:
         return problem.world.uniform_policy
-    return _or_optimal(problem, problem.policy)
+    return optimal_policy(problem) if problem.policy is None else problem.policy
 
 
 def evaluated_policy(problem: Problem) -> Floats | None:
@@ -61,7 +59,7 @@ def acting_policy(problem: Problem) -> Floats:
     """The fixed policy that the agent acts by, or the one that it explores with."""
     if behaviour_of(problem.spec.agent) is None:
         return given_policy(problem)
-    return _or_optimal(problem, problem.behaviour)
+    return optimal_policy(problem) if problem.behaviour is None else problem.behaviour
 
 
 # Each batch of a run's seeds asks for these again. Policies come as bytes, which can be hashed.

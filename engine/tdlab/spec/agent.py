@@ -42,11 +42,16 @@ class Agent(Model):
     @property
     def variant(self) -> str:
         """Its name with these settings."""
-        given, fields = self.model_dump(), self.fields()
+        given, fields = self.model_dump(exclude={"features"}), self.fields()
         for title, settings in self.variants.items():
             if all(given[name] != fields[name].default for name in settings):
                 return title
         return self.title
+
+    @property
+    def looks_further(self) -> bool:
+        """Whether it uses n steps or traces."""
+        return bool(getattr(self, "lambda_", 0) or getattr(self, "n", 1) > 1)
 
     def in_view(self) -> list[str]:
         """The settings that matter most with the present ones."""

@@ -18,7 +18,7 @@ from tdlab.spec.methods import (
     Sarsa,
     TemporalDifference,
 )
-from tdlab.spec.planners import PolicyEvaluation, PolicyIteration, ValueIteration
+from tdlab.spec.planners import PolicyEvaluation, PolicyIteration, SemiGradientDp, ValueIteration
 
 ALGORITHMS: dict[str, type[Agent]] = {
     "q-learning": QLearning,
@@ -32,6 +32,7 @@ ALGORITHMS: dict[str, type[Agent]] = {
     "policy-evaluation": PolicyEvaluation,
     "policy-iteration": PolicyIteration,
     "value-iteration": ValueIteration,
+    "semi-gradient-dp": SemiGradientDp,
     "dqn": Dqn,
 }
 
@@ -71,6 +72,7 @@ AnyAgent = Annotated[
     | Annotated[PolicyEvaluation, Tag("<policy-evaluation>")]
     | Annotated[PolicyIteration, Tag("<policy-iteration>")]
     | Annotated[ValueIteration, Tag("<value-iteration>")]
+    | Annotated[SemiGradientDp, Tag("<semi-gradient-dp>")]
     | Annotated[Dqn, Tag("<dqn>")],
     Discriminator(_tag),
     BeforeValidator(_check_algorithm),

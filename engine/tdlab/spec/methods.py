@@ -1,12 +1,17 @@
-"""The methods that learn a table from moves. Each declares its equation and pseudocode here."""
+"""The methods that learn from moves. Each declares its equation and pseudocode here."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from tdlab import limits
-from tdlab.spec import equations
+from tdlab.errors import SpecError
 from tdlab.spec.agent import Line
 from tdlab.spec.base import setting
+from tdlab.spec.equations import Notation
+from tdlab.spec.features import WithFeatures
 from tdlab.spec.tabular import (
+    Behaviour,
     OffPolicy,
     OnPolicy,
     Prediction,
@@ -18,50 +23,28 @@ from tdlab.spec.tabular import (
 _Q_BEST, _Q_BEST_TEXT = r"\max_a Q(S',a)", "max Q(S′,·)"
 
 
-def _one_step(entry: str, next_value: str) -> list[Line]:
-    return [
-        Line(f"δ ← R + γ {next_value} − {entry}", 1, "update"),
-        Line(f"{entry} ← {entry} + α δ", 1, "update"),
-    ]
-
-
-def _traced(agent: WithTraces, entry: str, next_value: str, fade: str = "") -> list[Line]:
-    trace = f"z{entry[1:]}"
-    return [
-        Line(f"δ ← R + γ {next_value} − {entry}", 1, "update"),
-        Line(f"all z ← γλ z{fade}", 1, "update"),
-        Line(f"{trace} ← {'1' if agent.traces == 'replacing' else f'{trace} + 1'}", 1, "update"),
-        Line(f"all {entry[0]} ← {entry[0]} + α δ z", 1, "trace"),
-    ]
-
-
-def _looking_ahead(agent: WithLookahead, entry: str, next_value: str) -> list[Line]:
-    if agent.lambda_:
-        return _traced(agent, entry, next_value)
-    if agent.n == 1:
-        return _one_step(entry, next_value)
-    return [
-        Line(f"for the move {agent.n:,} back, or all at the end:", 1),
-        Line(f"G ← rewards since + γⁿ {next_value}", 2, "update"),
-        Line(f"{entry} ← {entry} + α [G − {entry}]", 2, "update"),
-    ]
-
-
-def _formulas_ahead(agent: WithLookahead, entry: str, next_value: str) -> tuple[str, str]:
+def _formulas_ahead(agent: WithLookahead, notation: Notation, next_value: str) -> tuple[str, str]:
     if agent.n > 1:
-        return equations.n_step(entry, next_value.replace("'", f"_{{{agent.n}}}"), agent.n)
-    return (equations.traced if agent.lambda_ else equations.one_step)(entry, next_value)
+        return notation.n_step(next_value.replace("'", f"_{{{agent.n}}}"), agent.n)
+    return notation.traced(next_value) if agent.lambda_ else notation.one_step(next_value)
 
 
-def _whole_returns(agent: WithWholeReturns, entry: str) -> list[Line]:
-    return [
-        Line(f"at the end, for {'each first' if agent.visits == 'first' else 'every'} visit:", 1),
-        Line("G ← the return from there on", 2, "update"),
-        Line(f"{entry} ← {entry} + α [G − {entry}]", 2, "update"),
-    ]
+def _lines_ahead(agent: WithLookahead, notation: Notation, next_value: str) -> list[Line]:
+    if agent.lambda_:
+        return notation.traced_lines(next_value, agent.traces)
+    if agent.n == 1:
+        return notation.one_step_lines(next_value)
+    return notation.return_lines(
+        f"for the move {agent.n:,} back, or all at the end:", f"rewards since + γⁿ {next_value}"
+    )
 
 
-class QLearning(WithTraces, OffPolicy):
+def _whole_returns(agent: WithWholeReturns, notation: Notation) -> list[Line]:
+    which = "each first" if agent.visits == "first" else "every"
+    return notation.return_lines(f"at the end, for {which} visit:", "the return from there on")
+
+
+class QLearning(WithFeatures, WithTraces, OffPolicy):
     title = "Q-learning"
     summary = "Learns the optimal action values, whatever it does to explore."
     variants = {"Watkins's Q(λ)": {"lambda": 0.8}}
@@ -69,15 +52,16 @@ class QLearning(WithTraces, OffPolicy):
     algorithm: Literal["q-learning"]
 
     def formulas(self) -> tuple[str, str]:
-        return (equations.traced if self.lambda_ else equations.one_step)("Q(S,A)", _Q_BEST)
+        return (self.notation.traced if self.lambda_ else self.notation.one_step)(_Q_BEST)
 
     def pseudocode(self) -> list[Line]:
         if self.lambda_:
-            return self.loop(*_traced(self, "Q(S,A)", _Q_BEST_TEXT, ", or 0 if A was not greedy"))
-        return self.loop(*_one_step("Q(S,A)", _Q_BEST_TEXT))
+            cut = ", or 0 if A was not greedy"
+            return self.loop(*self.notation.traced_lines(_Q_BEST_TEXT, self.traces, cut))
+        return self.loop(*self.notation.one_step_lines(_Q_BEST_TEXT))
 
 
-class Sarsa(WithLookahead, OnPolicy):
+class Sarsa(WithFeatures, WithLookahead, OnPolicy):
     title = "SARSA"
     summary = "Learns the action values of the policy that it follows, exploration included."
     bootstrap = "sampled"
@@ -86,16 +70,16 @@ class Sarsa(WithLookahead, OnPolicy):
     algorithm: Literal["sarsa"]
 
     def formulas(self) -> tuple[str, str]:
-        return _formulas_ahead(self, "Q(S,A)", "Q(S',A')")
+        return _formulas_ahead(self, self.notation, "Q(S',A')")
 
     def pseudocode(self) -> list[Line]:
         start, loop, _, move = self.loop()
         first = Line("A ← the last A′, or a first pick", 1, "choose")
         ahead = Line(self.choosing("A′"), 1, "move")
-        return [start, loop, first, move, ahead, *_looking_ahead(self, "Q(S,A)", "Q(S′,A′)")]
+        return [start, loop, first, move, ahead, *_lines_ahead(self, self.notation, "Q(S′,A′)")]
 
 
-class ExpectedSarsa(OffPolicy, OnPolicy):
+class ExpectedSarsa(WithFeatures, OffPolicy, OnPolicy):
     title = "Expected SARSA"
     summary = "SARSA with the next action averaged over its policy."
     bootstrap = "expected"
@@ -103,10 +87,10 @@ class ExpectedSarsa(OffPolicy, OnPolicy):
     algorithm: Literal["expected-sarsa"]
 
     def formulas(self) -> tuple[str, str]:
-        return equations.one_step("Q(S,A)", r"\textstyle\sum_a \pi(a|S')\,Q(S',a)")
+        return self.notation.one_step(r"\textstyle\sum_a \pi(a|S')\,Q(S',a)")
 
     def pseudocode(self) -> list[Line]:
-        return self.loop(*_one_step("Q(S,A)", "Σ π Q(S′,·)"))
+        return self.loop(*self.notation.one_step_lines("Σ π Q(S′,·)"))
 
 
 class DoubleQ(OffPolicy):
@@ -119,13 +103,13 @@ class DoubleQ(OffPolicy):
     def formulas(self) -> tuple[str, str]:
         own, other = r"Q_{\slot{half}}", r"Q_{\slot{other_half}}"
         best = rf"\operatorname{{argmax}} {own}(S',\cdot)"
-        return equations.one_step(f"{own}(S,A)", f"{other}(S',{best})")
+        return self.notation.one_step(f"{other}(S',{best})", f"{own}(S,A)")
 
     def pseudocode(self) -> list[Line]:
         return self.loop(
             Line("toss a coin: i, j ← 1, 2 or 2, 1", 1, "update"),
             Line("A* ← argmax Qᵢ(S′,·)", 1, "update"),
-            *_one_step("Qᵢ(S,A)", "Qⱼ(S′,A*)"),
+            *self.notation.one_step_lines("Qⱼ(S′,A*)", "Qᵢ(S,A)"),
         )
 
 
@@ -147,17 +131,17 @@ class DynaQ(OffPolicy):
     )
 
     def formulas(self) -> tuple[str, str]:
-        return equations.one_step("Q(S,A)", _Q_BEST)
+        return self.notation.one_step(_Q_BEST)
 
     def pseudocode(self) -> list[Line]:
         return self.loop(
-            *_one_step("Q(S,A)", _Q_BEST_TEXT),
+            *self.notation.one_step_lines(_Q_BEST_TEXT),
             Line("Model(S,A) ← R, S′", 1, "plan"),
             Line(f"{self.planning_steps:,} times: update from the model", 1, "plan"),
         )
 
 
-class MonteCarloControl(WithWholeReturns, OnPolicy):
+class MonteCarloControl(WithFeatures, WithWholeReturns, OnPolicy):
     title = "Monte Carlo control"
     summary = "Learns action values from whole returns, updating when the episode ends."
     bootstrap = "expected"
@@ -166,27 +150,35 @@ class MonteCarloControl(WithWholeReturns, OnPolicy):
     algorithm: Literal["mc-control"]
 
     def formulas(self) -> tuple[str, str]:
-        return equations.whole_return("Q(S,A)")
+        return self.notation.whole_return()
 
     def pseudocode(self) -> list[Line]:
-        return self.loop(*_whole_returns(self, "Q(S,A)"))
+        return self.loop(*_whole_returns(self, self.notation))
 
 
-class TemporalDifference(WithLookahead, Prediction):
+class TemporalDifference(WithFeatures, WithLookahead, Prediction):
     title = "TD(0)"
     summary = "Evaluates a policy, updating after every move."
     variants = {"n-step TD": {"n": 4}, "TD(λ)": {"lambda": 0.8}}
 
     algorithm: Literal["td"]
+    behaviour: Behaviour = None
+
+    @model_validator(mode="after")
+    def _check_one_step(self) -> Self:
+        if self.behaviour is not None and self.looks_further:
+            cause = "An importance ratio corrects one step, and this target looks further."
+            raise SpecError("behaviour", cause, "Set n to 1 and lambda to 0, or leave it out.")
+        return self
 
     def formulas(self) -> tuple[str, str]:
-        return _formulas_ahead(self, "V(S)", "V(S')")
+        return _formulas_ahead(self, self.notation, "V(S')")
 
     def pseudocode(self) -> list[Line]:
-        return self.loop(*_looking_ahead(self, "V(S)", "V(S′)"))
+        return self.loop(*_lines_ahead(self, self.notation, "V(S′)"))
 
 
-class MonteCarlo(WithWholeReturns, Prediction):
+class MonteCarlo(WithFeatures, WithWholeReturns, Prediction):
     title = "Monte Carlo"
     summary = "Evaluates a policy from whole returns, updating when the episode ends."
     error_name = "MC error"
@@ -194,7 +186,7 @@ class MonteCarlo(WithWholeReturns, Prediction):
     algorithm: Literal["mc"]
 
     def formulas(self) -> tuple[str, str]:
-        return equations.whole_return("V(S)")
+        return self.notation.whole_return()
 
     def pseudocode(self) -> list[Line]:
-        return self.loop(*_whole_returns(self, "V(S)"))
+        return self.loop(*_whole_returns(self, self.notation))

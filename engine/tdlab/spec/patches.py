@@ -3,6 +3,7 @@
 from typing import Any
 
 from tdlab.spec.agents import ALGORITHMS
+from tdlab.spec.features import FEATURES
 
 Fields = dict[str, Any]
 _FORMS = {"id": "id", "options": "id", "grid": "grid", "mdp": "mdp"}
@@ -12,6 +13,11 @@ def laid_over(target: Any, patch: Any) -> Any:
     if not isinstance(patch, dict):
         return patch
     result = dict(target) if isinstance(target, dict) else {}
+    if isinstance(target, str) and target in FEATURES:
+        result = {"kind": target}
+    # Features of another kind have other settings.
+    if patch.get("kind") not in (None, result.get("kind")):
+        result = {}
     for name, value in patch.items():
         if value is None:
             result.pop(name, None)

@@ -5,8 +5,9 @@ from typing import Literal
 from tdlab import limits
 from tdlab.spec.agent import Line
 from tdlab.spec.base import setting
+from tdlab.spec.features import WithFeatures
 from tdlab.spec.tables import Policy
-from tdlab.spec.tabular import PolicyToEvaluate, Table
+from tdlab.spec.tabular import Alpha, PolicyToEvaluate, Table
 
 SWEEPS = ("evaluate", "improve")
 
@@ -25,12 +26,6 @@ class Planner(Table):
     estimates_q = False
     watch_speed = 5
 
-    sweep: Literal["in-place", "synchronous"] = setting(
-        "sweep",
-        "Whether a backup reads the newest values, or those from before the sweep.",
-        live=True,
-        default="in-place",
-    )
     tolerance: float = setting(
         "tolerance",
         "The values count as settled once a sweep changes none by more than this.",
@@ -54,7 +49,16 @@ class Planner(Table):
         ]
 
 
-class PolicyEvaluation(Planner):
+class TablePlanner(Planner):
+    sweep: Literal["in-place", "synchronous"] = setting(
+        "sweep",
+        "Whether a backup reads the newest values, or those from before the sweep.",
+        live=True,
+        default="in-place",
+    )
+
+
+class PolicyEvaluation(TablePlanner):
     title = "Policy evaluation"
     summary = "Finds a policy's values from the model, by repeated backups."
 
@@ -65,7 +69,7 @@ class PolicyEvaluation(Planner):
         return self._sweeping("V(s) ← Σ π(a|s) q(a)")
 
 
-class PolicyIteration(Planner):
+class PolicyIteration(TablePlanner):
     title = "Policy iteration"
     summary = "Evaluates its policy, makes it greedy, and repeats."
 
@@ -98,7 +102,7 @@ class PolicyIteration(Planner):
         ]
 
 
-class ValueIteration(Planner):
+class ValueIteration(TablePlanner):
     title = "Value iteration"
     summary = "Finds the optimal values from the model, backing up the best action."
 
@@ -109,3 +113,30 @@ class ValueIteration(Planner):
 
     def pseudocode(self) -> list[Line]:
         return self._sweeping("V(s) ← max q(a)")
+
+
+class SemiGradientDp(WithFeatures, Planner):
+    title = "Semi-gradient DP"
+    summary = "Evaluates a policy with features, by the expected update of every state at once."
+    error_name = "expected error"
+    watch_speed = 30
+
+    algorithm: Literal["semi-gradient-dp"]
+    alpha: Alpha
+    policy: PolicyToEvaluate = "random"
+
+    def formulas(self) -> tuple[str, str]:
+        target = r"\source{\mathbb{E}_\pi[R + \gamma\,\hat v(S') \mid s]}"
+        step = rf"\tfrac{{\alpha}}{{|\mathcal S|}} \sum_s [\,{target} - \updated{{\hat v(s)}}\,]"
+        rule = rf"{{\textstyle \mathbf w \leftarrow \mathbf w + {step}\,\mathbf x(s)}}"
+        error = r"\source{\slot{new}} - \updated{\slot{old_term}}\;\slot{delta_sign}\;\slot{delta}"
+        return rule, rf"{{{error}}}"
+
+    def pseudocode(self) -> list[Line]:
+        return [
+            Line("w ← the initial values", 0, "start"),
+            Line("until no value changes by θ:"),
+            Line("for each state s:", 1),
+            Line("δ(s) ← Σ π p [r + γ v̂(s′)] − v̂(s)", 2, "update"),
+            Line("w ← w + α × the mean of δ x", 1, "improve"),
+        ]

@@ -78,8 +78,9 @@ def parse_schedule(written: float | str) -> Schedule:
 
 def _rate(given: object, most: float = 1) -> float | str:
     rate: float | str = str(given)
-    with suppress(ValueError):
-        rate = float(rate)
+    with suppress(ValueError, ZeroDivisionError):
+        top, slash, bottom = str(given).partition("/")
+        rate = float(top) / float(bottom if slash else 1)
     schedule = parse_schedule(rate)
     if not (0 <= schedule.first <= most and schedule.limit <= most):
         raise SpecError("", f"{quote(given)} does not stay between 0 and {most:,.0f}.", _FORMS)

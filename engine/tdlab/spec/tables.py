@@ -12,7 +12,7 @@ Reward = Annotated[float, Field(ge=-limits.REWARD, le=limits.REWARD)]
 PolicyTable = list[str | int | list[float | None] | None]
 
 
-def _listed(given: Any) -> Any:
+def listed(given: Any) -> Any:
     if isinstance(given, np.ndarray):
         # Solutions and results mark what does not exist with NaN.
         return np.where(given == given, given.astype(object), np.array(None)).tolist()
@@ -21,7 +21,7 @@ def _listed(given: Any) -> Any:
 
 def _check_form(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     try:
-        return validate(_listed(given))
+        return validate(listed(given))
     except ValidationError:
         names = suggest(given, ["random", "optimal"])
         fix = f"{names} Or list an action, or the actions' probabilities, for each state."
@@ -33,7 +33,7 @@ Policy = Annotated[Literal["random", "optimal"] | PolicyTable, WrapValidator(_ch
 
 def _check_values(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     try:
-        return validate(_listed(given))
+        return validate(listed(given))
     except ValidationError:
         fix = f"Give a number within ±{limits.REWARD:,.0f}, or a list with an entry for each state."
         raise SpecError("", f"{quote(given)} cannot be the starting values.", fix) from None

@@ -8,6 +8,8 @@ from tdlab import limits
 from tdlab.errors import SpecError
 from tdlab.spec.agent import Agent, Line
 from tdlab.spec.base import Model, setting
+from tdlab.spec.equations import Notation
+from tdlab.spec.features import features_of
 from tdlab.spec.schedules import Rate, StepSize, Temperature
 from tdlab.spec.tables import InitialValues, Policy
 
@@ -27,29 +29,43 @@ class Table(Agent):
     )
 
 
-class Tabular(Table):
-    """Learns from moves."""
-
-    bootstrap: ClassVar[Bootstrap] = "best"
-
-    alpha: StepSize = setting(
+Alpha = Annotated[
+    StepSize,
+    setting(
         "step size",
         "How far a value moves towards its target: a number above 0, or a schedule in which n "
-        "counts the updates of that value.",
+        "counts the updates of that value, or of that weight.",
         symbol="α",
         slider=(0.01, 1, 0.01),
         in_view=True,
         live=True,
         default_factory=lambda: 0.1,
-    )
+    ),
+]
+
+
+class Tabular(Table):
+    """Learns from moves: a table, or the weights of features."""
+
+    bootstrap: ClassVar[Bootstrap] = "best"
+
+    alpha: Alpha
 
     def choosing(self, action: str = "A") -> str:
-        return f"pick {action} by the policy π"
+        return f"pick {action} by the {'policy π' if behaviour_of(self) is None else 'behaviour b'}"
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(
+            self.estimates_q,
+            is_linear=features_of(self) is not None,
+            has_ratio=not self.estimates_q and behaviour_of(self) is not None,
+        )
 
     def loop(self, *body: Line) -> list[Line]:
         """The pseudocode that every method's own lines stand in."""
         return [
-            Line(f"{'Q' if self.estimates_q else 'V'} ← the initial values", 0, "start"),
+            Line(f"{self.notation.learned} ← the initial values", 0, "start"),
             Line("for each step of each episode:"),
             Line(self.choosing(), 1, "choose"),
             Line("take A; see R and S′", 1, "move"),
@@ -134,9 +150,7 @@ class Control(Tabular):
         ]
 
     def choosing(self, action: str = "A") -> str:
-        if behaviour_of(self) is not None:
-            return f"pick {action} by the behaviour policy b"
-        if policy_of(self) is not None:
+        if acts_by_policy(self):
             return super().choosing(action)
         return f"pick {action}, {'softmax' if self.exploration == 'softmax' else 'ε-greedy'} on Q"
 
@@ -150,13 +164,18 @@ class OnPolicy(Control):
     )
 
 
-class OffPolicy(Control):
-    behaviour: Policy | None = setting(
+Behaviour = Annotated[
+    Policy | None,
+    setting(
         "behaviour",
-        "A fixed policy to act by, instead of exploring around Q: optimal, random or a table.",
+        "A fixed policy to act by: optimal, random or a table. TD weights its updates by π / b.",
         live=True,
-        default=None,
-    )
+    ),
+]
+
+
+class OffPolicy(Control):
+    behaviour: Behaviour = None
 
 
 class WithTraces(Model):
@@ -214,7 +233,8 @@ def policy_of(agent: Agent) -> Policy | None:
 
 
 def behaviour_of(agent: Agent) -> Policy | None:
-    return agent.behaviour if isinstance(agent, OffPolicy) else None
+    behaviour: Policy | None = getattr(agent, "behaviour", None)
+    return behaviour
 
 
 def acts_by_policy(agent: Agent) -> bool:

@@ -49,9 +49,7 @@ def _separates(mark: str, lines: list[str]) -> bool:
 def _check_spaces(lines: list[tuple[int, str]]) -> None:
     """Spaces between cells are ignored. Spaces in place of floor must not be."""
     rows = [line for _, line in lines]
-    is_spread = all(
-        len(row.split()) == (len(row) + 1) // 2 == len("".join(row.split())) for row in rows
-    )
+    is_spread = all(re.fullmatch(r"\S(\s\S)*", row) for row in rows)
     if is_spread or any(mark in row for row in rows for mark in (FLOOR, "…")):
         return
     for at, line in lines:

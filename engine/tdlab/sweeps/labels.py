@@ -17,6 +17,8 @@ def value_text(value: object) -> str:
 def setting_text(name: str, value: object) -> str:
     setting, text = SETTINGS.get(name), value_text(value)
     title = (setting.symbol or setting.label) if setting else name
+    if name == "features" and isinstance(value, str):
+        return value
     return f"{title} = {text}" if len(text) <= 30 else f"own {title}"
 
 
@@ -24,10 +26,10 @@ def flat(patch: Fields) -> Fields:
     """Each setting that a patch gives a value, by its own name."""
     found: Fields = {}
     for name, value in patch.items():
-        if isinstance(value, dict) and name in ("agent", "env", "options", "grid"):
+        if isinstance(value, dict) and name in ("agent", "env", "options", "grid", "features"):
             found |= flat(value)
         elif value is not None and name != "algorithm":
-            found[name] = value
+            found["features" if name == "kind" else name] = value
     return found
 
 

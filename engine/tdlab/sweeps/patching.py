@@ -1,6 +1,6 @@
 """Lays variants and axis values over a sweep's base, as it was given."""
 
-from tdlab.catalog import AGENT_SETTINGS, RUN_SETTINGS
+from tdlab.catalog import AGENT_SETTINGS, FEATURE_SETTINGS, RUN_SETTINGS
 from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.grid import GridOptions
 from tdlab.spec.patches import Fields, laid_over
@@ -10,6 +10,8 @@ from tdlab.spec.planners import Planner
 def axis_patch(name: str, value: object, env: object) -> Fields:
     if name in AGENT_SETTINGS:
         return {"agent": {name: value}}
+    if name in FEATURE_SETTINGS:
+        return {"agent": {"features": {name: value}}}
     if name in RUN_SETTINGS:
         return {name: value}
     is_drawn = isinstance(env, dict) and "grid" in env and name in GridOptions.fields()

@@ -108,7 +108,7 @@ def _check_split(problem: AnyProblem) -> None:
     agent = problem.spec.agent
     if not isinstance(problem, Problem) or agent.algorithm == "dqn" or isinstance(agent, Planner):
         cause = f"The error of {agent.title} cannot be split."
-        raise SpecError("split_error", cause, "Use methods that learn a table from moves.")
+        raise SpecError("split_error", cause, "Use a table or features, in a finite world.")
     if not problem.spec.episodes:
         cause = "The error is split by episode, and this sweep's budget is in steps."
         raise SpecError("split_error", cause, "Give a number of episodes.")

@@ -8,6 +8,8 @@ TITLES = {
     "steps": "Episode length",
     "error": "RMS error",
     "soft_error": "RMS error against the best ε-greedy policy",
+    "value_error": "Mean squared value error",
+    "weight_norm": "Norm of the weights",
     "td_error": "Mean |TD error|",
     "loss": "Loss",
     "predicted": "Predicted value of the start",

@@ -1,6 +1,5 @@
 """Runs a task's seeds."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -53,32 +52,27 @@ def _sample(task: Task, piece: Piece, pulse: Pulse) -> Sample:
     problem = script.problem(0)
     tally, every = _blank_tally(problem) if task.split_error else (np.zeros((0, 0)), 0)
     chunks: list[Arrays] = []
-    diverged, steps, rows, left = np.zeros(len(seeds), bool), 0, 0, seeds
-    optimum = _optimum(script, problem)
+    learner, optimum, rows = Learner(script, seeds, first=problem), _optimum(script, problem), 0
 
     def so_far() -> Sample:
         sample = Sample.of_episodes(seeds, join(chunks) if len(chunks) > 1 else chunks[0])
         return replace(
-            sample, diverged=diverged, steps=steps, tally=tally, tally_every=every, **optimum
+            sample,
+            diverged=learner.method.diverged,
+            steps=learner.steps,
+            tally=tally,
+            tally_every=every,
+            **optimum,
         )
 
-    # A table that diverges stops its learner, so a new one takes the seeds that are left.
-    while left:
-        learner = Learner(script, left, first=problem)
-        if every and isinstance(learner.method, TabularLearner):
-            learner.method.keep_tally(tally, every)
-        shown: Callable[[], Sample] | None = so_far if task.is_deep else None
-        while not chunks or not learner.ending:
-            chunks.append(learner.advance(_SLICES_PER_PULSE * learner.slice_steps))
-            rows += count(chunks[-1])
-            _check_room(task, piece, rows)
-            pulse(Interim(_seeds_done(learner, seeds), shown))
-        steps, left = steps + learner.steps, range(0)
-        if learner.ending == "diverged" and task.is_deep:
-            diverged |= learner.snapshot()["accounts"]["diverged"].astype(bool)
-        elif learner.ending == "diverged":
-            diverged[learner.method.seed - seeds.start] = True
-            left = range(learner.method.seed + 1, seeds.stop)
+    method = learner.method
+    if every and isinstance(method, TabularLearner):
+        method.keep_tally(tally, every)
+    while not chunks or not learner.ending:
+        chunks.append(learner.advance(_SLICES_PER_PULSE * learner.slice_steps))
+        rows += count(chunks[-1])
+        _check_room(task, piece, rows)
+        pulse(Interim(_seeds_done(learner, seeds), so_far if task.is_deep else None))
     return so_far()
 
 

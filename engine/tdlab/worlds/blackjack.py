@@ -84,9 +84,9 @@ class _Dealer:
         (total, shown, soft), _ = self._env.reset(seed=seed)
         return _STATES[_NATURAL if total == 21 else (total, bool(soft)), shown]
 
-    def step(self, action: int) -> tuple[int, float, bool]:
+    def step(self, action: int) -> tuple[int, float, bool, bool]:
         (total, shown, soft), reward, over, _, _ = self._env.step(action)
-        return _END if over else _STATES[(total, bool(soft)), shown], reward, over
+        return _END if over else _STATES[(total, bool(soft)), shown], reward, over, False
 
 
 def _picture() -> TablesPicture:

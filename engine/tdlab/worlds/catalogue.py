@@ -10,7 +10,7 @@ from tdlab.spec.base import Model
 from tdlab.spec.envs import Env, GridEnv, MdpEnv, NamedEnv
 from tdlab.spec.grid import Grid
 from tdlab.spec.mdp import Mdp
-from tdlab.worlds import dqn_defaults, simulator, toy_text
+from tdlab.worlds import dqn_defaults, linear_defaults, simulator, toy_text
 from tdlab.worlds.blackjack import BlackjackOptions, blackjack
 from tdlab.worlds.defaults import Defaults, grid_defaults, mdp_defaults
 from tdlab.worlds.entry import Entry
@@ -28,9 +28,15 @@ def _gymnasium(
 
 
 def _simulated(
-    title: str, summary: str, build: Callable[[], Simulator], defaults: Defaults
+    title: str,
+    summary: str,
+    build: Callable[[], Simulator],
+    dqn: Defaults,
+    with_features: Defaults | None = None,
 ) -> Entry:
-    return Entry(title, summary, "For DQN", lambda _: build(), Model(), defaults, is_finite=False)
+    group = "Simulations" if with_features else "Pixels"
+    defaults = replace(dqn, with_features=with_features)
+    return Entry(title, summary, group, lambda _: build(), Model(), defaults, is_finite=False)
 
 
 def _game(gym_id: str) -> Entry:
@@ -85,16 +91,25 @@ CATALOGUE: dict[str, Entry] = {
         Defaults(gamma=1, episodes=300_000, epsilon=0.3, alpha="1/n^0.85"),
     ),
     "CartPole-v1": _simulated(
-        "CartPole-v1", "Keep a pole upright on a cart.", simulator.cart_pole, dqn_defaults.CART_POLE
+        "CartPole-v1",
+        "Keep a pole upright on a cart.",
+        simulator.cart_pole,
+        dqn_defaults.CART_POLE,
+        linear_defaults.CART_POLE,
     ),
     "MountainCar-v0": _simulated(
         "MountainCar-v0",
         "Rock a weak car out of a valley.",
         simulator.mountain_car,
         dqn_defaults.MOUNTAIN_CAR,
+        linear_defaults.MOUNTAIN_CAR,
     ),
     "Acrobot-v1": _simulated(
-        "Acrobot-v1", "Swing a two-link arm above a line.", simulator.acrobot, dqn_defaults.ACROBOT
+        "Acrobot-v1",
+        "Swing a two-link arm above a line.",
+        simulator.acrobot,
+        dqn_defaults.ACROBOT,
+        linear_defaults.ACROBOT,
     ),
     "catch": _simulated(
         "Catch", "Catch a falling ball, seeing only pixels.", simulator.catch, dqn_defaults.CATCH
@@ -108,7 +123,8 @@ def own_entry(name: str, source: object) -> Entry:
     world = simulator.own_simulator(source)
     usual = dqn_defaults.CATCH if world.picture.has_frames else dqn_defaults.OTHER
     defaults = replace(usual, steps=dqn_defaults.OTHER.steps, time_limit=world.time_limit or 10_000)
-    return _simulated(name, "A Gymnasium environment.", lambda: world, defaults)
+    with_features = None if world.picture.has_frames else linear_defaults.OTHER
+    return _simulated(name, "A Gymnasium environment.", lambda: world, defaults, with_features)
 
 
 def is_foreign_id(env: object) -> bool:

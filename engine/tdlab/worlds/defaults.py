@@ -25,6 +25,14 @@ class Defaults:
     alpha: float | str | None = None
     # DQN's settings.
     dqn: Mapping[str, object] = field(default_factory=dict)
+    # The policy to evaluate, and the one to act by meanwhile, if the world is made for them.
+    policy: object = None
+    behaviour: object = None
+    # The features that it is made for, and the settings that suit it with each kind of them.
+    features: Mapping[str, object] | None = None
+    linear: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    # A simulated world's defaults are DQN's, and methods with features take these instead.
+    with_features: "Defaults | None" = None
 
 
 def noisy_step_size(n_states: int) -> str:
@@ -58,6 +66,10 @@ def mdp_defaults(mdp: Mdp) -> Defaults:
         time_limit=max(1000 if mdp.terminals else 100, 20 * size),
         epsilon=None,
     )
+
+
+def for_features(defaults: Defaults) -> Defaults:
+    return replace(defaults.with_features or defaults, time_limit=defaults.time_limit)
 
 
 def for_planning(defaults: Defaults, n_states: int) -> Defaults:

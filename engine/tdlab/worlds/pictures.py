@@ -69,6 +69,12 @@ class GraphPicture(Shape):
     outcomes: list[Outcome]
 
 
+class StarPicture(Shape):
+    """The last state stands below the others. The last action leads to it from everywhere."""
+
+    kind: Literal["star"] = "star"
+
+
 class BanditPicture(Shape):
     """The arms are the actions of state 0."""
 
@@ -114,4 +120,12 @@ class SimulatedPicture(Shape):
     """Whether the network reads a stack of frames."""
 
 
-Picture = GridPicture | ChainPicture | TaxiPicture | GraphPicture | BanditPicture | TablesPicture
+Picture = (
+    GridPicture
+    | ChainPicture
+    | TaxiPicture
+    | GraphPicture
+    | StarPicture
+    | BanditPicture
+    | TablesPicture
+)

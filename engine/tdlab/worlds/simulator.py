@@ -31,6 +31,8 @@ class Simulator:
     standardised: bool = False
     shortest_episode: int = 1
     time_limit: int | None = None
+    # Not 0 if an observation is a state's number, which comes one-hot.
+    n_states: int = 0
 
     @property
     def state_names(self) -> list[str]:
@@ -135,7 +137,7 @@ def own_simulator(source: Any) -> Simulator:
     with env:
         space, metadata = env.observation_space, env.metadata
         if not isinstance(env.action_space, spaces.Discrete):
-            cause = f"Its actions are {env.action_space}, and DQN needs a Discrete space."
+            cause = f"Its actions are {env.action_space}, and tdlab needs a Discrete space."
             raise SpecError("env", cause, "Wrap it so that its actions are discrete.")
         actions = [str(env.action_space.start + action) for action in range(env.action_space.n)]
     can_render = "rgb_array" in metadata.get("render_modes", ())
@@ -169,7 +171,8 @@ def own_simulator(source: Any) -> Simulator:
     )
     registered = gymnasium.spec(source.split(":")[-1]) if isinstance(source, str) else env.spec
     limit = registered.max_episode_steps if registered else None
-    return Simulator(make, shape, actions, picture, time_limit=limit)
+    n_states = int(space.n) if isinstance(space, spaces.Discrete) else 0
+    return Simulator(make, shape, actions, picture, time_limit=limit, n_states=n_states)
 
 
 def _image_shape(space: Any) -> tuple[int, ...] | None:

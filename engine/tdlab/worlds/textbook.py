@@ -5,8 +5,9 @@ from typing import Any
 from tdlab.spec.base import Model
 from tdlab.spec.grid import Grid, GridOptions
 from tdlab.spec.mdp import Mdp
+from tdlab.worlds import baird
 from tdlab.worlds.bandit import BanditOptions, bandit
-from tdlab.worlds.chain import random_walk
+from tdlab.worlds.chain import jumping_walk, random_walk
 from tdlab.worlds.defaults import Defaults
 from tdlab.worlds.entry import Entry
 from tdlab.worlds.graph import mdp_world
@@ -121,6 +122,22 @@ TEXTBOOK: dict[str, Entry] = {
         lambda _: random_walk(19, left_reward=-1),
         Model(),
         Defaults(gamma=1, episodes=500),
+    ),
+    "random-walk-1000": Entry(
+        "1000-state walk",
+        "Sutton and Barto's example 9.1. Each jump goes up to 100 states to either side.",
+        _OTHER,
+        lambda _: jumping_walk(),
+        Model(),
+        Defaults(gamma=1, episodes=20_000),
+    ),
+    "baird": Entry(
+        "Baird's example",
+        "Sutton and Barto's figure 11.1. Off-policy TD with these features diverges.",
+        _OTHER,
+        baird.baird,
+        Model(),
+        baird.DEFAULTS,
     ),
     "maximisation-bias": Entry(
         "Maximisation bias",

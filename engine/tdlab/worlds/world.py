@@ -29,11 +29,11 @@ class Outcomes(NamedTuple):
 
 
 class Host(Protocol):
-    def reset(self, seed: int) -> int:
-        """Return the first state."""
+    def reset(self, seed: int) -> Any:
+        """Return the first state, or observation."""
 
-    def step(self, action: int) -> tuple[int, float, bool]:
-        """Return the next state, the reward and whether the episode terminated."""
+    def step(self, action: int) -> tuple[Any, float, bool, bool]:
+        """Return the next one, the reward, and whether the episode terminated or was cut off."""
 
 
 @dataclass(frozen=True, eq=False)

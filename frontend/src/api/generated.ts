@@ -15,7 +15,9 @@ export interface Api {
     | "curves"
     | "progress"
     | "scene"
-    | "network";
+    | "network"
+    | "linear"
+    | "footprint";
   catalog: Catalog;
   page: RunPage;
   film: Film;
@@ -53,6 +55,8 @@ export interface Snapshot {
   halves?: ((number | null)[] | null)[][] | null;
   latest?: Latest | null;
   network?: Network | null;
+  linear?: Linear | null;
+  footprint?: Footprint | null;
   /**
    * Left out when unchanged.
    */
@@ -160,7 +164,18 @@ export interface Update {
    */
   next_value: number | null;
   next_action: number | null;
+  /**
+   * The value's own trace. With features it is zᵀx, or xᵀx without traces.
+   */
   trace: number;
+  /**
+   * The importance ratio π / b.
+   */
+  ratio: number | null;
+  /**
+   * With features, the same target under the new weights.
+   */
+  target_after: number | null;
   /**
    * Which of Double Q-learning's tables it changed: 1 or 2.
    */
@@ -236,6 +251,47 @@ export interface Network {
   frames: string[];
   minibatch_frames: string[];
 }
+/**
+ * The weights of features. The state that it speaks of is the one updated last.
+ */
+export interface Linear {
+  /**
+   * How many features there are.
+   */
+  count: number;
+  /**
+   * The action whose weights these are; 0 for V.
+   */
+  column: number;
+  /**
+   * Where there are over 1,000, the largest of each few.
+   */
+  weights: (number | null)[];
+  /**
+   * The number and the amount of each of the state's features that is not 0.
+   */
+  active: number[][];
+  /**
+   * Its tiles or its bin: by dimension, where each begins and ends, from 0 to 1.
+   */
+  boxes: number[][][];
+  observation: number[];
+  /**
+   * The latest observations of this episode, oldest first.
+   */
+  path: number[][];
+  image: string | null;
+}
+export interface Footprint {
+  /**
+   * How far the latest update moved each value.
+   */
+  change: ((number | null)[] | null)[];
+  /**
+   * Each state's x(s)ᵀx(S) / x(S)ᵀx(S), where S was updated last. Null for a network.
+   */
+  shared: (number | null)[] | null;
+}
 export interface Curves {
   /**
    * Episodes a bucket.
@@ -285,7 +341,15 @@ export interface Progress {
  * What stays the same from one change of a run's settings or world to the next.
  */
 export interface Scene {
-  picture: GridPicture | ChainPicture | TaxiPicture | GraphPicture | BanditPicture | TablesPicture | SimulatedPicture;
+  picture:
+    | GridPicture
+    | ChainPicture
+    | TaxiPicture
+    | GraphPicture
+    | StarPicture
+    | BanditPicture
+    | TablesPicture
+    | SimulatedPicture;
   states: string[];
   actions: string[];
   /**
@@ -309,6 +373,7 @@ export interface Scene {
   changes: Change[];
   method: Method;
   truths: Truth[];
+  features: FeatureInfo | null;
   /**
    * What is recorded of each episode.
    */
@@ -379,6 +444,12 @@ export interface GraphPicture {
   starts: number[];
   terminals: number[];
   outcomes: Outcome[];
+}
+/**
+ * The last state stands below the others. The last action leads to it from everywhere.
+ */
+export interface StarPicture {
+  kind: "star";
 }
 /**
  * The arms are the actions of state 0.
@@ -562,6 +633,33 @@ export interface Undefined {
   reason: string;
   states: number[];
 }
+export interface FeatureInfo {
+  title: string;
+  /**
+   * Each state's value in terms of the weights, where they are few.
+   */
+  sums: string[];
+  /**
+   * μ, by state. Empty in a simulated world.
+   */
+  distribution: (number | null)[];
+  /**
+   * The best fit and the TD fixed point. Empty if they are the truth, or too slow to find.
+   */
+  fits: Fit[];
+}
+/**
+ * Values that the features can hold.
+ */
+export interface Fit {
+  symbol: string;
+  label: string;
+  /**
+   * Null where the agent never comes.
+   */
+  v: (number | null)[];
+  value_error: number | null;
+}
 export interface Chart {
   title: string;
   /**
@@ -574,6 +672,7 @@ export interface Chart {
    * A curve whose episodes above 0 are marked along the axis.
    */
   marks: string | null;
+  is_log: boolean;
 }
 export interface RunInfo {
   /**
@@ -666,6 +765,8 @@ export interface Frame {
   halves?: ((number | null)[] | null)[][] | null;
   latest?: Latest | null;
   network?: Network | null;
+  linear?: Linear | null;
+  footprint?: Footprint | null;
   /**
    * Left out when unchanged.
    */
@@ -698,6 +799,7 @@ export interface Refusal {
 export interface Catalog {
   worlds: WorldInfo[];
   algorithms: AlgorithmInfo[];
+  features: FeatureKind[];
   /**
    * The settings of every run.
    */
@@ -713,6 +815,10 @@ export interface WorldInfo {
    * Those that can learn in it.
    */
   algorithms: string[];
+  /**
+   * The kinds that it can take without more being written.
+   */
+  features: string[];
   /**
    * The value of each option that is not given.
    */
@@ -762,6 +868,11 @@ export interface AlgorithmInfo {
   };
   settings: Setting[];
 }
+export interface FeatureKind {
+  id: string;
+  title: string;
+  settings: Setting[];
+}
 export interface RunPage {
   runs: RunInfo[];
   /**
@@ -770,7 +881,7 @@ export interface RunPage {
   next: number | null;
 }
 /**
- * One greedy episode of the network as it is now, or the first 500 steps of it.
+ * One greedy episode of the weights as they are now, or the first 500 steps of it.
  */
 export interface Film {
   shots: Shot[];
@@ -795,6 +906,14 @@ export interface ValueMap {
   side: number;
   online: Surface;
   target: Surface | null;
+  /**
+   * How far the latest update moved the values, on a slice through the state that it was for.
+   */
+  footprint: Surface | null;
+  /**
+   * On that slice, as in `Footprint`.
+   */
+  shared: (number | null)[] | null;
 }
 export interface Surface {
   v: (number | null)[];
@@ -974,4 +1093,4 @@ export interface CaseInfo {
   };
 }
 
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;

@@ -9,9 +9,11 @@ from tqdm import tqdm
 
 from tdlab.errors import SpecError
 from tdlab.experiments.episodes import count, csv_header, csv_rows
+from tdlab.moment import Moment
 from tdlab.problem import AnyProblem
 from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
+from tdlab.spec.features import features_of
 from tdlab.spec.files import spec_in
 from tdlab_server.commands.options import gym_option
 from tdlab_server.commands.specs import (
@@ -44,7 +46,9 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
             file.write(csv_rows(chunk))
             bar.update(count(chunk) if spec.episodes else learner.steps - bar.n)
         if network:
-            network.write(save({n: w[0] for n, w in learner.describe().weights("online").items()}))
+            network.write(
+                save({n: w[0] for n, w in Moment(learner.snapshot()).weights("all").items()})
+            )
     return learner.ending
 
 
@@ -57,7 +61,7 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
 @click.option(
     "--weights",
     type=click.Path(dir_okay=False),
-    help="For DQN, a safetensors file for the first seed.",
+    help="With DQN or features, a safetensors file for the first seed.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress bar.")
 def run(
@@ -79,8 +83,9 @@ def run(
         if world:
             given["env"] = world_in(world)
         problem = prepare_run(overlay(given, flags))
-        if weights and not isinstance(problem.spec.agent, Dqn):
-            raise SpecError("--weights", "Only dqn has a network.", "Leave this flag out.")
+        agent = problem.spec.agent
+        if weights and not (isinstance(agent, Dqn) or features_of(agent)):
+            raise SpecError("--weights", "A table has no weights.", "Leave this flag out.")
         ending = _learn(problem, out, weights, quiet)
     if ending != "finished":
         raise click.ClickException(f"The run {ending} early. Its episodes so far are written.")

@@ -8,10 +8,11 @@ from typing import Any
 
 import click
 
-from tdlab.catalog import AGENT_SETTINGS, SETTINGS, WORLD_OPTIONS
+from tdlab.catalog import AGENT_SETTINGS, FEATURE_SETTINGS, SETTINGS, WORLD_OPTIONS
 from tdlab.errors import SpecError, not_json
 from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.files import decoded, read_world
+from tdlab.spec.patches import laid_over
 
 _METAVARS = {"switch": "true|false", "other": "JSON"}
 
@@ -56,8 +57,9 @@ def overlay(spec: dict[str, Any], flags: dict[str, str | None]) -> dict[str, Any
     if given.keys() & {"episodes", "steps"}:
         spec = spec | {"episodes": None, "steps": None}
     agent = {name: given.pop(name) for name in ["algorithm", *AGENT_SETTINGS] if name in given}
+    features = {name: given.pop(name) for name in FEATURE_SETTINGS if name in given}
     if isinstance(in_file := spec.get("agent", {}), dict):
-        given["agent"] = in_file | agent
+        given["agent"] = laid_over(in_file | agent, {"features": features} if features else {})
     options = {name: given.pop(name) for name in WORLD_OPTIONS if name in given}
     spec |= given
     return spec | {"env": _with_options(spec.get("env"), options)} if options else spec

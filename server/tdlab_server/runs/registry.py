@@ -12,7 +12,7 @@ from tdlab.errors import SpecError, quote
 from tdlab.live.amendments import past_of, revised_request
 from tdlab.live.control import Pause, Play, Step
 from tdlab.moment import REPLAY_VERSION
-from tdlab.problem import AnyProblem, Problem, prepare
+from tdlab.problem import AnyProblem, prepare
 from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.files import RunFile
@@ -29,7 +29,7 @@ _BATCHES_PER_WORKER = 4
 _OTHER_VERSION = "Another version of tdlab wrote this file, so its moves may differ from these."
 
 
-def _split_seeds(problem: Problem, workers: int) -> list[PartRecord]:
+def _split_seeds(problem: AnyProblem, workers: int) -> list[PartRecord]:
     """The live seed, then batches of the others. How they are grouped changes no result."""
     live, *others = problem.spec.seed_range
     even = math.ceil(len(others) / (_BATCHES_PER_WORKER * workers))
@@ -93,7 +93,7 @@ class Registry:
     async def _add(
         self, problem: AnyProblem, spec: Fields, request: object, kept: bool, **fields: Any
     ) -> Run:
-        if isinstance(problem, Problem) and not isinstance(problem.spec.agent, Dqn):
+        if not isinstance(problem.spec.agent, Dqn):
             parts, device = _split_seeds(problem, self.pools.tabular.size), "cpu"
         else:
             parts = [PartRecord(spec["seed"], spec["seeds"])]

@@ -27,7 +27,7 @@ from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Report
 
 _ENDING_MESSAGES = {
-    "diverged": "A value is no longer a finite number. Try a smaller step size or smaller rewards.",
+    "diverged": "The values have grown without bound. If they should not, try a smaller step size.",
     "stopped": f"It has recorded {limits.EPISODES:,} episodes, the most that a run holds.",
 }
 
@@ -84,7 +84,7 @@ class Run(Held):
                 ("Building the network." if self.is_deep else "Working out the exact values.")
                 if self.pool.ready_workers
                 else "Starting the engine."
-            ) + " The very first use of a method compiles it, in about ten seconds."
+            ) + " The very first use of a method compiles it, in ten to twenty seconds."
         return Progress(
             steps=sum(part.progress.steps for part in self.parts),
             episodes=sum(part.progress.episodes for part in self.parts),
@@ -209,7 +209,7 @@ class Run(Held):
         if self.is_over or self._ending:
             return
         endings = {part.progress.ending for part in self.parts if part.done}
-        if "diverged" in endings or all(part.done for part in self.parts):
+        if all(part.done for part in self.parts):
             status = next(end for end in ("diverged", "stopped", "finished") if end in endings)
             self.end(status, _ENDING_MESSAGES.get(status, self.record.message))
         elif self.record.status == "running":

@@ -93,7 +93,8 @@ class Overlay:
         seeds = [seed for part in parts for seed in part.seeds]
         sample = await asyncio.to_thread(lambda: Sample.of_episodes(seeds, join(chunks)))
         if run.record.status == "diverged":
-            sample.diverged[sample.lengths.argmin()] = True
+            # Those that fell short of their episodes, or else the one with the fewest.
+            sample.diverged[:] = sample.lengths < (run.spec["episodes"] or sample.lengths.min() + 1)
         scene = await self._scene(run)
         truth = scene["truths"][0] if scene["truths"] and not scene["changes"] else {}
         if truth.get("expected_return") is None:

@@ -12,6 +12,7 @@ from tdlab.live.frames import frames_per_second
 from tdlab.live.player import Player
 from tdlab.live.scene import encode_scene
 from tdlab.moment import Moment
+from tdlab.problem import values_kept
 from tdlab.script import Script
 from tdlab_server.workers.protocol import Open, Order, Report
 
@@ -105,7 +106,7 @@ class Recording(Job):
         super().__init__(request, learner)
         self._chunks = [self._nothing]
         # A large snapshot should not be written more often than its worth in episodes.
-        size = learner.describe().arrays["values"].size
+        size = values_kept(learner.problem)
         self._checkpoint_episodes = max(_CHECKPOINT_EPISODES, size)
         self._episodes_since_checkpoint = 0
         self._checkpoint_steps, self._checkpoint_due = -1, -math.inf

@@ -6,19 +6,24 @@ from typing import Any
 import tdlab
 from tdlab.arrays import Arrays
 from tdlab.encoding import encode, rows
+from tdlab.errors import SpecError
 from tdlab.experiments.episodes import csv_header, csv_rows
 from tdlab.learner import Learner
+from tdlab.learning import showing
 from tdlab.live import replays
 from tdlab.live.history import Point
 from tdlab.live.scene import undefined_states
+from tdlab.problem import SimulatedProblem, prepare
 from tdlab.script import Script
 
 
 def warm_up(is_first: bool) -> None:
     """Load the kernels, compiling them if need be. The first page waits only for its own."""
-    for algorithm in ["q-learning"] if is_first else ["q-learning", "dyna-q", "value-iteration"]:
+    agents = [{"algorithm": name} for name in ("q-learning", "dyna-q", "value-iteration")]
+    agents.append({"algorithm": "td", "features": "tiles"})
+    for agent in agents[:1] if is_first else agents:
         change = {"step": 1, "changes": {"gamma": 0.5}}
-        spec = {"env": "maze-4x3", "agent": {"algorithm": algorithm}, "episodes": 1}
+        spec = {"env": "maze-4x3", "agent": agent, "episodes": 1}
         tdlab.run(spec | {"interventions": [change]})
 
 
@@ -26,6 +31,22 @@ def solve(spec: dict[str, Any]) -> bytes:
     exact = tdlab.solve(**spec)
     tables = {"q": rows(exact.q), "policy": rows(exact.policy)}
     return encode(vars(exact) | tables | {"undefined": undefined_states(exact)})
+
+
+def _simulated(spec: dict[str, Any]) -> SimulatedProblem:
+    if not isinstance(problem := prepare(spec), SimulatedProblem):
+        raise SpecError("id", "This world has a list of states.", "Ask for its values instead.")
+    return problem
+
+
+def film(spec: dict[str, Any], weights: dict[str, Arrays], seed: int) -> bytes:
+    if not (problem := _simulated(spec)).spec.agent.estimates_q:
+        raise SpecError("id", "This run learns V, which chooses no action.", "Ask for its map.")
+    return encode(showing.film(problem, weights, seed))
+
+
+def value_map(spec: dict[str, Any], weights: dict[str, Arrays], x: int, y: int) -> bytes:
+    return encode(showing.value_map(_simulated(spec), weights, x, y))
 
 
 def _learner(spec: dict[str, Any], seed: int, snapshot: Arrays | None) -> Learner:

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from PIL import Image
-from torch import Tensor
 
 _LARGEST_SIDE = 420
 
@@ -39,6 +38,6 @@ def rendered(environment: Callable[[], Any]) -> str | None:
     return _data_url(image)
 
 
-def thumbnails(frames: Tensor) -> list[str]:
-    """Frames by channel, row and column, in grey."""
+def thumbnails(frames: Any) -> list[str]:
+    """A tensor of frames by channel, row and column, in grey."""
     return [_data_url(Image.fromarray(frame)) for frame in frames.amax(dim=1).cpu().numpy()]

@@ -1,4 +1,4 @@
-"""What only DQN's runs have: weights, a film of the policy, and a map of the values."""
+"""What only runs with weights have: the weights, a film of the policy, and a map of the values."""
 
 from typing import Annotated
 
@@ -17,7 +17,10 @@ from tdlab_server.routes.common import NamedRun, api_router, download
 from tdlab_server.runs.results import moment_of
 from tdlab_server.runs.run import Run
 
-router = api_router("networks")
+router = api_router("weights")
+
+# The last two say what the latest update changed.
+_ROLES = "online", "target", "before", "latest"
 
 
 class WeightOptions(Model):
@@ -33,14 +36,14 @@ class MapOptions(Model):
     y: int = Field(1, ge=0, description="The one that runs upwards.")
 
 
-async def _networks(run: Run) -> dict[str, Arrays]:
-    if not run.is_deep:
-        raise Conflict("id", "This run keeps a table, and has no network.", "Ask for its values.")
+async def _weights(run: Run) -> dict[str, Arrays]:
     moment = await moment_of(run, run.live.seeds.start)
+    if not (moment.weights("online") or run.is_deep):
+        raise Conflict("id", "This run keeps a table, and has no weights.", "Ask for its values.")
     if not moment.weights("online"):
         cause = "The weights of a network this large are not kept for earlier steps."
         raise Conflict("id", cause, "Seek to the latest step, or fork this one.")
-    return {role: weights for role in ("online", "target") if (weights := moment.weights(role))}
+    return {role: weights for role in _ROLES if (weights := moment.weights(role))}
 
 
 def _settings(run: Run) -> Fields:
@@ -50,13 +53,17 @@ def _settings(run: Run) -> Fields:
 
 @router.get("/runs/{id}/weights.safetensors", response_class=Response)
 async def get_weights(run: NamedRun, options: Annotated[WeightOptions, Query()]) -> Response:
-    """One seed's online network, as the state dict of a `torch.nn.Sequential`."""
-    await _networks(run)
+    """One seed's online network, as the state dict of a `torch.nn.Sequential`, or its `w`."""
+    await _weights(run)
     first = run.live.seeds.start
     seed = first if options.seed is None else options.seed
-    weights = (await moment_of(run, seed)).weights("online" if seed == first else "all")
+    moment = await moment_of(run, seed)
+    weights, index = (
+        moment.weights("online" if seed == first else "all"),
+        moment.tables().seeds.index(seed),
+    )
     return Response(
-        save({name: by_seed[seed - first].copy() for name, by_seed in weights.items()}),
+        save({name: by_seed[index].copy() for name, by_seed in weights.items()}),
         media_type="application/octet-stream",
         headers=download(f"tdlab-{run.id}-{seed}.safetensors"),
     )
@@ -64,8 +71,8 @@ async def get_weights(run: NamedRun, options: Annotated[WeightOptions, Query()])
 
 @router.get("/runs/{id}/film", response_model=Film)
 async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> Response:
-    """Play one greedy episode with the first seed's network. The run is not affected."""
-    film = await run.pool.call("film", _settings(run), await _networks(run), options.luck)
+    """Play one greedy episode with the first seed's weights. The run is not affected."""
+    film = await run.pool.call("film", _settings(run), await _weights(run), options.luck)
     return Response(film, media_type="application/json")
 
 
@@ -73,6 +80,6 @@ async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> R
 async def get_map(run: NamedRun, options: Annotated[MapOptions, Query()]) -> Response:
     """The first seed's values and policy over two dimensions, with the others at rest."""
     found = await run.pool.call(
-        "value_map", _settings(run), await _networks(run), options.x, options.y
+        "value_map", _settings(run), await _weights(run), options.x, options.y
     )
     return Response(found, media_type="application/json")
