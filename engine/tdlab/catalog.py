@@ -15,6 +15,7 @@ from tdlab.spec.requests import RunSpec
 from tdlab.worlds.catalogue import CATALOGUE, offered, open_world
 from tdlab.worlds.entry import Entry
 from tdlab.worlds.features import space_of
+from tdlab.worlds.hosts import is_hosted
 from tdlab.worlds.pictures import Shape
 
 Kind = Literal["number", "integer", "schedule", "switch", "choice", "other"]
@@ -49,6 +50,8 @@ class WorldInfo(Shape):
     """Those that can learn in it."""
     features: list[str]
     """The kinds that it can take without more being written."""
+    is_slow: bool
+    """Whether Gymnasium makes its moves, hundreds of times as slowly as the engine would."""
     defaults: dict[str, Any]
     """The value of each option that is not given."""
 
@@ -144,8 +147,13 @@ def _can_learn(agent: type[Agent], entry: Entry) -> bool:
     return entry.is_finite or bool(entry.defaults.with_features and steps_without_model(agent))
 
 
+def _has_numbers(entry: Entry) -> bool:
+    """Whether its states are anything but images."""
+    return entry.is_finite or entry.defaults.with_features is not None
+
+
 def _feature_kinds(name: str, entry: Entry) -> list[str]:
-    if not (entry.is_finite or entry.defaults.with_features):
+    if not _has_numbers(entry):
         return []
     world, defaults = open_world(name)
     return [kind for kind in space_of(world).kinds if kind != "matrix" or defaults.features]
@@ -161,6 +169,7 @@ def catalog() -> Catalog:
                 group=entry.group,
                 settings=settings_of(type(entry.options)),
                 algorithms=[name for name, agent in ALGORITHMS.items() if _can_learn(agent, entry)],
+                is_slow=not _has_numbers(entry) or is_hosted(open_world(name)[0]),
                 features=_feature_kinds(name, entry),
                 defaults=entry.options.model_dump(),
             )

@@ -34,6 +34,13 @@ const compactFormat = new Intl.NumberFormat("en", {
 export const compact = (value: number) =>
   Math.abs(value) < 1000 ? short(value) : minus(compactFormat.format(value));
 
+/** A power of ten, as a log scale writes it. */
+export function powerText(value: number): string {
+  const power = Math.round(Math.log10(value));
+  const raised = String(power).replace(/./g, (mark) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(mark)] ?? "⁻");
+  return Math.abs(power) < 3 ? short(value) : `10${raised}`;
+}
+
 /** The decimals that show three digits of a number of this size. */
 export const decimalsFor = (size: number) =>
   size > 0 ? Math.min(6, Math.max(0, 2 - Math.floor(Math.log10(size)))) : 2;

@@ -10,6 +10,7 @@ import "./styles/pictures.css";
 import "./styles/diagrams.css";
 import "./styles/editor.css";
 import "./styles/network.css";
+import "./styles/features.css";
 import "./styles/runs.css";
 import "./styles/compare.css";
 import { render } from "preact";

@@ -174,7 +174,9 @@ def test_one_hot_features_give_the_numbers_of_the_table(method, env):
 @pytest.mark.parametrize("features", ["one-hot", "aggregation", "tiles", "fourier"])
 def test_every_state_starts_at_the_initial_value(features):
     learner = learner_for(spec("Taxi-v4", features=features, initial_value=3))
-    assert_close(learner.describe().arrays["values"][learner.problem.world.playable], [3] * 3000, 1e-12)
+    assert_close(
+        learner.describe().arrays["values"][learner.problem.world.playable], [3] * 3000, 1e-12
+    )
 
 
 def test_the_boxes_hold_exactly_the_states_that_share_each_tile():

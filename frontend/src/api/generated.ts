@@ -820,6 +820,10 @@ export interface WorldInfo {
    */
   features: string[];
   /**
+   * Whether Gymnasium makes its moves, hundreds of times as slowly as the engine would.
+   */
+  is_slow: boolean;
+  /**
    * The value of each option that is not given.
    */
   defaults: {

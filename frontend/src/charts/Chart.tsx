@@ -20,7 +20,7 @@ export function Chart({ title, drawing, onPick, children }: Props) {
   const pick = useRef(onPick);
   pick.current = onPick;
   const colours = drawing.lines.map(({ colour }) => colour).join();
-  const look = [size, dark.value, drawing.marks.length, drawing.unit, colours];
+  const look = [size, dark.value, drawing.marks.length, drawing.unit, drawing.isLog, colours];
   useLayoutEffect(() => {
     if (!size.width) return;
     const parent = ref.current as HTMLElement;

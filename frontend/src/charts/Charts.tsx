@@ -5,8 +5,8 @@ import { whole } from "../format";
 import { isPast, type View } from "../state/view";
 import { Chart } from "./Chart";
 import { episodesAt } from "./episodes";
-import type { Drawing, Line } from "./plot";
-import { growingRange, type Range, valueRange } from "./ranges";
+import type { Drawing, Line, Mark } from "./plot";
+import { growingRange, logRange, type Range, valueRange } from "./ranges";
 import { useCrowd } from "./useCrowd";
 
 const Key = ({ colour, children }: { colour: string; children: ComponentChildren }) => (
@@ -23,6 +23,23 @@ interface Others {
   crowd: CaseCurve[];
   /** Those of the run beside it. */
   beside: Curves | null;
+}
+
+/** An error below this is rounding. */
+const EXACT = 1e-20;
+
+/** The levels that a curve is heading for, the highest first. */
+function marksOf(series: string, { scene }: View, hasRoom: boolean): Mark[] {
+  if (series === "value_error" && hasRoom) {
+    return (scene.features?.fits ?? [])
+      .toReversed()
+      .flatMap(({ symbol: label, value_error: value }) =>
+        value && value > EXACT ? [{ label, value }] : [],
+      );
+  }
+  return (series === "return" ? scene.truths : []).flatMap(
+    ({ return_label: label, expected_return: value }) => (value === null ? [] : [{ label, value }]),
+  );
 }
 
 function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: Range): Drawing {
@@ -46,11 +63,10 @@ function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: R
   const band = edges.map((y) => ({ colour: "", x: many?.x ?? curves.episode, y })) as [Line, Line];
   if (beside) lines.push(line(beside, first, "second"));
   if (many) lines.push({ colour: "curve", x: many.x, y: many.y });
-  const marks = (first === "return" ? scene.truths : []).flatMap(
-    ({ return_label: label, expected_return: value }) => (value === null ? [] : [{ label, value }]),
-  );
+  const marks = marksOf(first, view, isMain);
   const anchors = first === "return" ? marks.map(({ value }) => value) : [0];
   const marked = curves.series[chart.marks ?? ""]?.max ?? [];
+  const shown = [...lines, ...(many ? band : [])].flatMap(({ y }) => y);
   return {
     unit: scene.unit,
     band: beside ? undefined : band,
@@ -63,11 +79,10 @@ function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: R
     now: isPast(view) ? view.latest.episode : null,
     rug: curves.episode.filter((_, bucket) => marked[bucket]),
     x,
-    y: valueRange(
-      [...lines, ...(many ? band : [])].flatMap(({ y }) => y),
-      anchors,
-      curves.width <= 2 && scene.unit !== "sweep",
-    ),
+    isLog: chart.is_log,
+    y: chart.is_log
+      ? logRange([...shown, ...marks.map(({ value }) => value / 2)])
+      : valueRange(shown, anchors, curves.width <= 2 && scene.unit !== "sweep"),
   };
 }
 
@@ -116,7 +131,7 @@ export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
             {names && averaged && <span class="muted roomy">{averaged}</span>}
             {index === 0 && seeds > 0 && (
               <Key colour="curve">
-                {isAlone && !averaged && "mean of "}
+                {isAlone && !averaged && title.length < 20 && "mean of "}
                 {whole(seeds)} seeds{isAlone && ", middle half shaded"}
               </Key>
             )}

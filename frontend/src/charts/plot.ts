@@ -2,9 +2,9 @@
 
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { compact, short } from "../format";
+import { compact, powerText, short } from "../format";
 import { ink } from "../state/theme";
-import type { Range } from "./ranges";
+import { decades, type Range } from "./ranges";
 
 export interface Line {
   /** The name of a theme colour, or a hex code. */
@@ -33,6 +33,7 @@ export interface Drawing {
   rug?: number[];
   x: Range;
   y: Range;
+  isLog?: boolean;
 }
 
 const FONT = '"Inter Variable", sans-serif';
@@ -153,7 +154,10 @@ export function createPlot(
       padding: [first.marks.length ? 17 : 8, 16, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
-      scales: { x: { time: false, range: () => drawing.x }, y: { range: () => drawing.y } },
+      scales: {
+        x: { time: false, range: () => drawing.x },
+        y: { range: () => drawing.y, distr: first.isLog ? 3 : 1 },
+      },
       axes: [
         {
           ...axis,
@@ -164,7 +168,17 @@ export function createPlot(
           incrs: WHOLE_STEPS,
           values: (_, ticks) => ticks.map((tick) => (tick ? compact(tick) : first.unit)),
         },
-        { ...axis, size: 42, space: 24, grid: { stroke: ink("grid"), width: 1 } },
+        {
+          ...axis,
+          size: 42,
+          space: 24,
+          grid: { stroke: ink("grid"), width: 1 },
+          ...(first.isLog && {
+            splits: ({ bbox }: uPlot) => decades(drawing.y, bbox.height / uPlot.pxRatio / 22),
+            filter: (_: uPlot, ticks: number[]) => ticks,
+            values: (_: uPlot, ticks: number[]) => ticks.map(powerText),
+          }),
+        },
       ],
       series: [
         {},
@@ -200,7 +214,16 @@ export function createPlot(
     draw(next: Drawing) {
       drawing = next;
       plot.setData(
-        uPlot.join([...(next.band ?? [NO_LINE, NO_LINE]), ...next.lines].map(({ x, y }) => [x, y])),
+        uPlot.join(
+          [...(next.band ?? [NO_LINE, NO_LINE]), ...next.lines].map(({ x, y }) => [
+            x,
+            next.isLog
+              ? y
+                  .map((value) => value && Math.max(value, next.y[0] / 10))
+                  .map((value) => value || null)
+              : y,
+          ]),
+        ),
       );
       plot.setScale("x", { min: next.x[0], max: next.x[1] });
     },

@@ -29,3 +29,23 @@ export function valueRange(values: (number | null)[], marks: number[], isRaw = t
   const bottom = Math.floor(low / step) * step;
   return [bottom, Math.max(Math.ceil(high / step) * step, bottom + step)];
 }
+
+const MOST_DECADES = 24;
+
+/** Whole powers of ten about the values that a log scale can show. */
+export function logRange(values: (number | null)[]): Range {
+  const powers = values.flatMap((value) => (value && value > 0 ? Math.log10(value) : []));
+  const high = powers.length ? Math.ceil(Math.max(...powers)) : 0;
+  const low = Math.max(high - MOST_DECADES, Math.min(high - 1, Math.floor(Math.min(...powers))));
+  return [10 ** low, 10 ** high];
+}
+
+/** About `most` evenly spaced powers of ten. */
+export function decades([low, high]: Range, most: number): number[] {
+  const [first, last] = [low, high].map((end) => Math.round(Math.log10(end))) as Range;
+  const stride = Math.max(1, Math.ceil((last - first) / Math.max(1, most)));
+  return Array.from(
+    { length: Math.floor((last - first) / stride) + 1 },
+    (_, at) => 10 ** (first + at * stride),
+  );
+}

@@ -1,16 +1,19 @@
 /** The world, what all variants share, and what a study varies. */
 
 import type { Catalog, Setting } from "../api/generated";
-import { Field, Slider, TextInput } from "../lab/fields";
+import { Field, Input, Slider, TextInput } from "../lab/fields";
 import { Refusal } from "../lab/Notice";
 import { Picker } from "../lab/Picker";
 import {
+  agentValue,
+  featuresOf,
   optionsOf,
   parseValue,
   type Request,
   settingsOf,
   settingValue,
   valueText,
+  withFeatures,
   withSetting,
   worldId,
   worldOf,
@@ -35,38 +38,56 @@ export interface FormProps {
   draft: Draft;
 }
 
-/** A variant as a request, as far as the page can tell without the defaults. */
-export const requestOf = (draft: Draft, variant: Variant) =>
+/** A variant as a request, as far as the page can tell. Its last spec knows the default features. */
+export const requestOf = (draft: Draft, variant: Variant, spec?: Request) =>
   ({
     env: draft.base.env ?? variant.env ?? "",
-    agent: { algorithm: algorithmIn(draft, variant) },
+    agent: {
+      algorithm: algorithmIn(draft, variant),
+      features:
+        variant.agent?.features ?? draft.base.agent?.features ?? featuresOf(spec?.agent).kind,
+    },
   }) as Request;
 
 /** What a patch, or the base, says of a setting. Undefined if nothing. */
 export const givenIn = (patch: Variant, name: string) =>
-  patch.agent?.[name] ??
+  agentValue(patch.agent, name) ??
   patch[name] ??
   (patch.env ? optionsOf(patch as Request)[name] : undefined) ??
   undefined;
 
+const specsOf = ({ source }: Comparison) => (source.value?.info?.specs ?? []) as Request[];
+
+/** Whether a slider for this must reach the small step sizes of features. */
+export const isFine = ({ name }: Setting, spec?: Request) =>
+  name === "alpha" && (featuresOf(spec?.agent).kind ?? "table") !== "table";
+
 /** The settings that any variant has, each once. */
-function settingsIn({ catalog, draft }: FormProps): Setting[] {
-  const all = draft.variants.flatMap((variant) => settingsOf(catalog, requestOf(draft, variant)));
+function settingsIn({ comparison, catalog, draft }: FormProps): Setting[] {
+  const specs = specsOf(comparison);
+  const all = draft.variants.flatMap((variant, at) =>
+    settingsOf(catalog, requestOf(draft, variant, specs[at])),
+  );
   return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
 }
 
 /** Another world starts from its defaults, with those of the methods that it takes. */
 function inWorld({ catalog, draft }: FormProps, env: string): Draft {
-  const able = worldOf(catalog, { env } as Request)?.algorithms ?? [];
+  const world = worldOf(catalog, { env } as Request);
+  const able = world?.algorithms ?? [];
   const kept = draft.variants
     .filter((variant) => able.includes(algorithmIn(draft, variant)))
     .map(({ env: _, ...variant }) => ({
       ...variant,
       agent: { ...variant.agent, algorithm: algorithmIn(draft, variant) },
-    }));
+    }))
+    .filter(({ agent }) =>
+      [undefined, ...(world?.features ?? [])].includes(featuresOf(agent).kind as string),
+    );
   const algorithm = able[0] ?? "";
   const variants = kept.length ? kept : [{ agent: { algorithm } }];
-  const isSlow = variants.some(({ agent }) => isNetwork(catalog, agent.algorithm));
+  const isSlow =
+    world?.is_slow || variants.some(({ agent }) => isNetwork(catalog, agent.algorithm));
   return {
     base: { env, agent: {}, seeds: isSlow ? NETWORK_SEEDS : 30 },
     variants,
@@ -160,13 +181,13 @@ export function firstValues(
 export function Form(props: FormProps) {
   const { comparison, catalog, draft } = props;
   const isStudy = comparison.look.value.tab === "Study";
-  const specs = (comparison.source.value?.info?.specs ?? []) as Request[];
+  const specs = specsOf(comparison);
   const base = { env: "", agent: {}, ...draft.base } as Request;
   const hasTables = draft.variants.some((each) => !isNetwork(catalog, algorithmIn(draft, each)));
   /** The variants that take a setting from the base. */
   const takers = (setting: Setting) =>
     draft.variants.flatMap((variant, at) => {
-      const request = requestOf(draft, variant);
+      const request = requestOf(draft, variant, specs[at]);
       const isApart =
         hasTables &&
         isNetwork(catalog, request.agent.algorithm) &&
@@ -185,11 +206,18 @@ export function Form(props: FormProps) {
     );
     return {
       setting: { ...setting, live: true },
+      isFine: specs.some((spec) => isFine(setting, spec)),
       value:
         givenIn(draft.base, setting.name) ??
         (defaults.size > 1 ? "each its own" : parseValue([...defaults][0] ?? "")),
       async onChange(value: unknown) {
-        comparison.edit({ ...draft, base: withSetting(catalog, base, setting.name, value) });
+        comparison.edit({
+          ...draft,
+          base:
+            setting.name === "features"
+              ? withFeatures(catalog, base, value)
+              : withSetting(catalog, base, setting.name, value),
+        });
         return true;
       },
     };
@@ -223,6 +251,16 @@ export function Form(props: FormProps) {
             More
           </button>
         </div>
+        {shared
+          .filter(({ name }) => name === "features")
+          .map((setting) => (
+            <div key={setting.name} class="row">
+              <label for="shared-features">
+                {setting.label}
+                <Input {...bind(setting)} id="shared-features" />
+              </label>
+            </div>
+          ))}
         {shared
           .filter(({ in_view, slider }) => in_view && slider)
           .map((setting) => (

@@ -5,7 +5,7 @@ import { Input, Slider } from "../lab/fields";
 import { methodsOf, Picker } from "../lab/Picker";
 import { type Request, settingsOf, settingValue, withSetting, worldOf } from "../state/request";
 import { algorithmIn, isNetwork, type Variant } from "./draft";
-import { type FormProps, givenIn, requestOf } from "./Form";
+import { type FormProps, givenIn, isFine, requestOf } from "./Form";
 import { variantColour } from "./figure";
 
 const MOST_VARIANTS = 8;
@@ -16,7 +16,10 @@ const OF_ALL = ["seeds", "episodes", "steps"];
 const withoutNulls = (patch: Settings): Settings =>
   Object.fromEntries(
     Object.entries(patch).flatMap(([name, value]) => {
-      const isNested = ["agent", "env", "options"].includes(name) && typeof value === "object";
+      const isNested =
+        ["agent", "env", "options", "features"].includes(name) &&
+        typeof value === "object" &&
+        !Array.isArray(value);
       return value == null ? [] : [[name, isNested ? withoutNulls(value as Settings) : value]];
     }),
   );
@@ -24,9 +27,9 @@ const withoutNulls = (patch: Settings): Settings =>
 function VariantCard({ index, ...props }: FormProps & { index: number }) {
   const { comparison, catalog, draft } = props;
   const variant = draft.variants[index] as Variant;
-  const request = requestOf(draft, variant);
   const info = comparison.source.value?.info;
   const spec = info?.specs[index] as Request | undefined;
+  const request = requestOf(draft, variant, spec);
   const settings = settingsOf(catalog, request).filter(({ name }) => !OF_ALL.includes(name));
   const own = settings.filter(({ name }) => givenIn(variant, name) !== undefined);
   const able = worldOf(catalog, request)?.algorithms;
@@ -110,11 +113,13 @@ function VariantCard({ index, ...props }: FormProps & { index: number }) {
         const value = givenIn(variant, setting.name);
         const bound = { setting, value, onChange: (to: unknown) => set(setting, to) };
         const [low = 0, high = 0] = setting.slider ?? [];
-        const slides = setting.slider && typeof value === "number" && value >= low && value <= high;
+        const fine = isFine(setting, spec);
+        const slides =
+          setting.slider && typeof value === "number" && (fine || value >= low) && value <= high;
         return (
           <div key={setting.name} class="row own">
             {slides ? (
-              <Slider isEager {...bound} />
+              <Slider isEager isFine={fine} {...bound} />
             ) : (
               <label for={`${index}-${setting.name}`}>
                 {setting.label} {setting.symbol}

@@ -45,6 +45,37 @@ export const EXAMPLES: Record<string, [Draft, Partial<Look>]> = {
     },
     { series: "steps" },
   ],
+  "Gradient MC and semi-gradient TD": [
+    {
+      base: {
+        env: "random-walk-1000",
+        agent: { features: "aggregation" },
+        episodes: 10_000,
+        seeds: 10,
+      },
+      variants: methods({ algorithm: "mc", alpha: 0.0002 }, { algorithm: "td", alpha: 0.002 }),
+    },
+    { series: "value_error", log: true },
+  ],
+  "Baird's example diverges": [
+    {
+      base: { env: "baird", agent: {}, episodes: 400, seeds: 30 },
+      variants: [
+        { name: "off-policy TD", agent: { algorithm: "td" } },
+        { name: "on-policy TD", agent: { algorithm: "td", policy: "random" } },
+      ],
+    },
+    { series: "weight_norm", log: true },
+  ],
+  "Mountain car with tiles": [
+    {
+      base: { env: "MountainCar-v0", agent: {}, episodes: 500, max_episode_steps: 5000, seeds: 30 },
+      variants: methods(
+        ...[0.1, 0.2, 0.5].map((share) => ({ algorithm: "sarsa", alpha: share / 8 })),
+      ),
+    },
+    { series: "steps", log: true },
+  ],
   "Exploring a bandit": [
     {
       base: { env: "bandit", agent: {}, episodes: 1000, seeds: 1000 },

@@ -1,3 +1,4 @@
+import { TargetShift } from "../features/TargetShift";
 import { questionsFor } from "../state/quiz";
 import type { Tools } from "../state/tools";
 import { plans, type View } from "../state/view";
@@ -14,6 +15,11 @@ function headingOf(view: View, isFresh: boolean): [string, string | null] {
   const { move, update, backup } = view.latest;
   if (backup) {
     const title = `${BACKUP_TITLES[backup.kind]} ${scene.states[backup.state]}`;
+    if (view.linear)
+      return [
+        `Error of ${scene.states[backup.state]}`,
+        backup.ends_sweep ? "then the weights move" : "the weights wait for the sweep",
+      ];
     return [title, backup.kind === "improve" ? null : changeText(view)];
   }
   if (plans(view)) return ["The backup", null];
@@ -22,8 +28,9 @@ function headingOf(view: View, isFresh: boolean): [string, string | null] {
   }
   // A method that waits for more rewards last updated some other state.
   const isElsewhere = update && !network && (!isFresh || update.state !== move?.state);
-  const place = isElsewhere ? ` of ${scene.states[update.state]}` : "";
-  const title = place ? (isFresh ? "Update" : "Last update") : "This update";
+  const isNamed = isElsewhere && scene.picture.kind !== "simulated";
+  const place = isNamed ? ` of ${scene.states[update.state]}` : "";
+  const title = isElsewhere ? (isFresh ? "Update" : "Last update") : "This update";
   return [title + place, move && moveText(scene, move)];
 }
 
@@ -93,6 +100,7 @@ export function Equation({ view, tools }: { view: View; tools: Tools }) {
           <p class="reason" data-asks={Boolean(view.veil)}>
             {reasonText(view)}
           </p>
+          {view.linear && !plans(view) && <TargetShift view={view} />}
         </div>
       </div>
       <p class="unseen" aria-live={view.status === "paused" ? "polite" : "off"}>

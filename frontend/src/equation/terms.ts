@@ -10,12 +10,13 @@ const read = (text: string) => Number(text.replaceAll("−", "-"));
 export const bracketed = (text: string) => (text.startsWith("−") ? `(${text})` : text);
 
 /** Writes numbers of about the size of these, with the digits that show the change. */
-function writerFor(old: number, updated: number, others: number[]) {
+function writerFor(old: number, updated: number, others: number[], extra = 2) {
   const size = Math.max(...[old, updated, ...others].map(Math.abs));
   const usual = Math.max(decimalsFor(size), Math.min(3, decimalsFor(size) + 1));
   // Late in a run a change is tiny, and takes another digit or two to be seen.
   const reveals = (digits: number) => fixed(old, digits) !== fixed(updated, digits);
-  const decimals = [usual, usual + 1, usual + 2].find(reveals) ?? usual;
+  const decimals =
+    Array.from({ length: extra + 1 }, (_, more) => usual + more).find(reveals) ?? usual;
   return (value: number) => {
     if (!Number.isFinite(value)) return "NaN";
     return size > 0 && size < 1e-4 ? short(value) : fixed(value, size ? decimals : 0);
@@ -37,6 +38,7 @@ export function updateTerms(update: Update): Terms {
     alpha: short(update.alpha),
     gamma: short(update.discount, 4),
     trace: short(update.trace),
+    ratio: short(update.ratio ?? 1),
     half: String(update.half),
     other_half: String(3 - (update.half ?? 0)),
   };
@@ -47,7 +49,8 @@ export function updateTerms(update: Update): Terms {
       ? read(shown.target)
       : read(shown.reward) + read(shown.gamma) * read(shown.next_value);
   const theirDelta = theirTarget - read(shown.old);
-  const theirNew = read(shown.old) + read(shown.alpha) * theirDelta * read(shown.trace);
+  const theirNew =
+    read(shown.old) + read(shown.alpha) * read(shown.ratio) * theirDelta * read(shown.trace);
   return {
     ...shown,
     old_term: bracketed(shown.old),
@@ -57,6 +60,10 @@ export function updateTerms(update: Update): Terms {
     delta_sign: show(theirDelta) === shown.delta ? "=" : "≈",
   };
 }
+
+/** A target before and after an update, with the digits that tell the two apart. */
+export const shiftTerms = (before: number, after: number) =>
+  [before, after].map(writerFor(before, after, [], 5));
 
 const MOST_LISTED = 6;
 
@@ -76,7 +83,17 @@ export function backupTerms(
     worth === null ? [] : [{ worth: show(worth), chance: short(chances[action] ?? 0), action }],
   );
   const taken = known.filter(({ action }) => chances[action]);
-  const terms = { old: show(backup.old), new: show(backup.new), new_sign: "←" };
+  const terms = {
+    old: show(backup.old),
+    new: show(backup.new),
+    new_sign: "←",
+    old_term: bracketed(show(backup.old)),
+    delta: signed(show(backup.new - backup.old)),
+    delta_sign:
+      show(read(show(backup.new)) - read(show(backup.old))) === show(backup.new - backup.old)
+        ? "="
+        : "≈",
+  };
   const all = listed(
     known.map(({ worth }) => worth),
     ",\u2009",

@@ -1,5 +1,6 @@
 /** The latest move, and the reason for it, in words. */
 
+import type { Settings } from "../api/client";
 import type { Backup, GridPicture, Move, Outcome, Scene } from "../api/generated";
 import { short } from "../format";
 import { plans, type View } from "../state/view";
@@ -49,12 +50,16 @@ function drawText(draw: number, epsilon: number, explores: boolean): string {
   return `Drew ${short(draw, digits)} ${explores ? "<" : "≥"} ε = ${short(epsilon, digits)}`;
 }
 
-function choiceText({ actions }: Scene, { action, by, draw, epsilon, ties }: Move): string {
+function choiceText(
+  { actions, settings }: Scene,
+  { action, by, draw, epsilon, ties }: Move,
+): string {
   const name = actions[action];
   if (by === "hand") return `You chose ${name}.`;
   if (actions.length === 1) return "Chance alone moves the agent here.";
   if (by === "first") return `The first action is random: ${name}.`;
-  if (draw === null || epsilon === null) return `The policy chose ${name}.`;
+  if (draw === null || epsilon === null)
+    return `The ${(settings.agent as Settings).behaviour ? "behaviour" : "policy"} chose ${name}.`;
   if (by === "softmax")
     return `Softmax at τ = ${short(epsilon)} gave ${name} a chance of ${short(draw, 2)}.`;
   const drew = drawText(draw, epsilon, !ties);

@@ -97,9 +97,10 @@ export function Files({ tools, branch }: { tools: Tools; branch: Branch }) {
   const downloads = [
     ["run.json", "Run file", "reopens in any tdlab"],
     ["episodes.csv", "Episodes", "CSV"],
-    isNetwork
-      ? ["weights.safetensors", "Weights", "safetensors"]
-      : ["updates.csv", "Updates", "CSV"],
+    ...(isNetwork ? [] : [["updates.csv", "Updates", "CSV"]]),
+    ...(isNetwork || branch.scene.value?.features
+      ? [["weights.safetensors", "Weights", "safetensors"]]
+      : []),
   ];
   const open = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const file = currentTarget.files?.[0];

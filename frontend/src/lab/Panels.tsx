@@ -12,7 +12,7 @@ import { settingsOf, settingValue, valueText, worldId } from "../state/request";
 import type { Tools } from "../state/tools";
 import type { View } from "../state/view";
 import type { Fan } from "../world/marks";
-import { WorldCard } from "../world/WorldCard";
+import { Modes, WorldCard } from "../world/WorldCard";
 
 interface SideProps {
   tools: Tools;
@@ -58,7 +58,9 @@ function Side({ tools, branch, view: own, other, fan }: SideProps) {
     </h2>
   );
   return picture.kind === "simulated" ? (
-    <SimulatedCard key={JSON.stringify(picture)} view={view} picture={picture} title={title} />
+    <SimulatedCard key={JSON.stringify(picture)} {...{ view, picture, title }}>
+      {isInHand && <Modes {...{ tools, branch, view }} />}
+    </SimulatedCard>
   ) : (
     <WorldCard {...{ tools, branch, view, title, isInHand, fan }} />
   );

@@ -1,9 +1,9 @@
-import type { AlgorithmInfo, WorldInfo } from "../api/generated";
+import type { AlgorithmInfo } from "../api/generated";
 import { OWN_WORLD } from "../runs/title";
 
 interface PickerProps {
   label: string;
-  entries: (WorldInfo | AlgorithmInfo)[];
+  entries: { id: string; title: string; summary?: string; group?: string }[];
   value: string | null;
   onChange(id: string): void;
 }
@@ -21,7 +21,7 @@ export const Picker = ({ label, entries, value, onChange }: PickerProps) => (
       </option>
     )}
     {[...new Set(entries.map(({ group }) => group))].map((group) => (
-      <optgroup key={group} label={group}>
+      <optgroup key={group} label={group ?? label}>
         {entries
           .filter((entry) => entry.group === group)
           .map(({ id, title }) => (

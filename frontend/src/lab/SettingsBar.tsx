@@ -7,6 +7,7 @@ import {
   settingsOf,
   settingValue,
   withAlgorithm,
+  withFeatures,
   withSetting,
   withWorld,
   worldId,
@@ -32,13 +33,18 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
   );
   const bind = (setting: Setting) => ({
     setting,
+    isFine: setting.name === "alpha" && Boolean(branch.scene.value?.features),
     value: settingValue(catalog, spec, setting.name),
     onChange(value: unknown) {
       const changed = (request: Request) => withSetting(catalog, request, setting.name, value);
+      if (setting.name === "features")
+        return session.start(withFeatures(catalog, branch.request, value));
       if (!setting.live) return session.start(changed(branch.request));
       return session.change(settingPatch(catalog, spec, setting.name, value), changed);
     },
   });
+  const features = settings.find(({ name }) => name === "features");
+  const kind = String(settingValue(catalog, spec, "features") ?? "table");
   return (
     <section class="settings" aria-label="Settings">
       <Picker
@@ -59,6 +65,16 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
           session.startAfresh(withAlgorithm(catalog, branch.request, algorithm, variant));
         }}
       />
+      {features && (
+        <Picker
+          label="Features"
+          entries={catalog.features.filter(
+            ({ id }) => features.choices.includes(id) || id === kind,
+          )}
+          value={kind}
+          onChange={bind(features).onChange}
+        />
+      )}
       {inView.current
         .flatMap((name) => settings.filter((setting) => setting.name === name))
         .map((setting) => {

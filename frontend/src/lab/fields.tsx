@@ -13,12 +13,20 @@ interface Props {
 
 const labelOf = ({ label, symbol }: Setting) => `${label} ${symbol}`.trim();
 
-/** An eager one reports every position of a drag. */
-export function Slider({ setting, value, onChange, isEager }: Props & { isEager?: boolean }) {
+/** The weights of features can need a step size a thousand times smaller than a table's. */
+const FINE_STOPS = [-5, -4, -3, -2, -1]
+  .flatMap((power) => [1, 1.5, 2, 3, 5, 7].map((factor) => Number(`${factor}e${power}`)))
+  .concat(1);
+
+/** An eager one reports every position of a drag, and a fine one is logarithmic. */
+export function Slider(props: Props & { isEager?: boolean; isFine?: boolean }) {
+  const { setting, value, onChange, isEager, isFine } = props;
   const [dragged, setDragged] = useState<{ from: unknown; to: number } | null>(null);
   if (dragged && dragged.from !== value) setDragged(null);
   const shown = dragged && dragged.from === value ? dragged.to : value;
-  const [min, max, step] = setting.slider ?? [];
+  const [min, max, step] = isFine ? [0, FINE_STOPS.length - 1, 1] : (setting.slider ?? []);
+  const placeOf = (at: number) => (isFine ? FINE_STOPS.findIndex((stop) => stop >= at) : at);
+  const read = ({ valueAsNumber: at }: HTMLInputElement) => (isFine && FINE_STOPS[at]) || at;
   const isNumber = typeof shown === "number";
   const text = valueText(shown);
   return (
@@ -31,15 +39,15 @@ export function Slider({ setting, value, onChange, isEager }: Props & { isEager?
         aria-label={labelOf(setting)}
         class={isNumber ? "" : "scheduled"}
         {...{ min, max, step }}
-        value={isNumber ? shown : min}
+        value={isNumber ? placeOf(shown) : min}
         aria-valuetext={text}
         onInput={({ currentTarget }) =>
           isEager
-            ? onChange(currentTarget.valueAsNumber)
-            : setDragged({ from: value, to: currentTarget.valueAsNumber })
+            ? onChange(read(currentTarget))
+            : setDragged({ from: value, to: read(currentTarget) })
         }
         onChange={async ({ currentTarget }) => {
-          if (!isEager && !(await onChange(currentTarget.valueAsNumber))) setDragged(null);
+          if (!isEager && !(await onChange(read(currentTarget)))) setDragged(null);
         }}
       />
       <b title={text}>{text.replace(/ over .*/, "")}</b>

@@ -7,6 +7,8 @@ export interface Playing {
   index: number;
   shot: Shot;
   previous: Shot;
+  /** The observations so far. */
+  path: number[][];
 }
 
 const REST_MILLISECONDS = 500;
@@ -14,14 +16,15 @@ const REST_MILLISECONDS = 500;
 const LONGEST_WHILE_TRAINING_SECONDS = 5;
 
 /**
- * Plays greedy episodes of the latest network, one after another, at `pace` steps a second.
+ * Plays greedy episodes of the latest weights, one after another, at `pace` steps a second.
  * It is null while the run's own moves are slow enough to watch.
  */
 export function useFilm(view: View, pace: number): Playing | null {
   const [playing, setPlaying] = useState<Playing | null>(null);
   const { run } = view;
   const training = isRacing(view);
-  const isWanted = Boolean(view.network) && (training || isOver(view.status));
+  const actsOnWeights = view.scene.picture.kind === "simulated" && !view.scene.method.evaluates;
+  const isWanted = Boolean(view.network || actsOnWeights) && (training || isOver(view.status));
   useEffect(() => {
     if (!isWanted) return;
     let isShown = true;
@@ -39,7 +42,12 @@ export function useFilm(view: View, pace: number): Playing | null {
         for (let at = 0, shown = -1; isShown && at < count; ) {
           if (at !== shown) {
             const [shot, previous] = [shots[at], shots[Math.max(0, at - 1)]] as [Shot, Shot];
-            setPlaying({ index: index++, shot, previous });
+            setPlaying({
+              index: index++,
+              shot,
+              previous,
+              path: shots.slice(0, at + 1).map(({ observation }) => observation),
+            });
           }
           // A hidden tab gets no animation frames, so it asks for no more films.
           await new Promise(requestAnimationFrame);

@@ -1,7 +1,15 @@
 /** The address holds the settings: one parameter for each, under its own name. */
 
 import type { Catalog } from "../api/generated";
-import { optionsOf, parseValue, type Request, valueText, withSetting, worldId } from "./request";
+import {
+  featuresOf,
+  optionsOf,
+  parseValue,
+  type Request,
+  valueText,
+  withSetting,
+  worldId,
+} from "./request";
 
 // Servers refuse long addresses, but never see a fragment.
 const LONGEST_QUERY = 2000;
@@ -21,7 +29,7 @@ export function queryAddress(page: string, fields: Record<string, unknown>): str
 }
 
 export function readAddress(catalog: Catalog, address: URL | Location): Request {
-  const { env, algorithm, ...settings } = readQuery(address);
+  const { env, algorithm, features, ...settings } = readQuery(address);
   const world = catalog.worlds.find(({ id }) => id === env);
   let request = {
     env: env ? parseValue(env) : catalog.worlds[0]?.id,
@@ -29,7 +37,8 @@ export function readAddress(catalog: Catalog, address: URL | Location): Request 
       algorithm: algorithm ?? (world?.algorithms ?? catalog.algorithms.map(({ id }) => id))[0],
     },
   } as Request;
-  for (const [name, text] of Object.entries(settings)) {
+  // The kind of features goes first, as it replaces their settings.
+  for (const [name, text] of Object.entries({ ...(features && { features }), ...settings })) {
     if (TRACKER.test(name)) continue;
     request = withSetting(catalog, request, name, parseValue(text));
   }
@@ -39,6 +48,14 @@ export function readAddress(catalog: Catalog, address: URL | Location): Request 
 export function addressOf(request: Request): string {
   const { env, agent, ...run } = request;
   const { algorithm, ...learning } = agent;
-  const fields = { env: worldId(request) ?? env, algorithm, ...optionsOf(request), ...learning };
+  const { kind, ...resolution } = featuresOf(agent);
+  const features = kind && kind !== "matrix" ? { features: kind, ...resolution } : {};
+  const fields = {
+    env: worldId(request) ?? env,
+    algorithm,
+    ...optionsOf(request),
+    ...learning,
+    ...features,
+  };
   return queryAddress("./", { ...fields, ...run });
 }

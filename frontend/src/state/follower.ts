@@ -5,7 +5,7 @@ import { type Part, type Source, socketSource } from "../api/socket";
 import type { Request } from "./request";
 import { advance, VIEW_PARTS, type View } from "./view";
 
-const USUAL_PARTS: Part[] = [...VIEW_PARTS, "network", "halves"];
+const USUAL_PARTS: Part[] = [...VIEW_PARTS, "network", "halves", "linear"];
 
 export type Connection = "waiting" | "live" | "lost" | "ended";
 
@@ -60,10 +60,10 @@ export abstract class Follower {
     if (this.isShown && (isOther || !this.source)) this.connect();
   }
 
-  /** TD errors are as large as the values, so they are fetched only while on show. */
-  showTdErrors(shown: boolean) {
-    if (shown === this.parts.includes("td_error")) return;
-    this.parts = shown ? [...USUAL_PARTS, "td_error"] : USUAL_PARTS;
+  /** Some parts are as large as the values, so they are fetched only while on show. */
+  alsoShow(shown: Part | undefined) {
+    if (shown === this.parts[USUAL_PARTS.length]) return;
+    this.parts = shown ? [...USUAL_PARTS, shown] : USUAL_PARTS;
     if (this.source) this.source.subscribe(this.parts);
     else if (shown && this.isShown) this.connect();
   }

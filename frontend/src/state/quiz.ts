@@ -20,7 +20,7 @@ export function veiled(before: View, after: View, hides: Question): View | null 
     return { ...before, latest, veil: { hides, move } };
   }
   if (!backup && update?.step !== after.step) return null;
-  const { values, greedy, visits, halves, td_error, curves } = before;
+  const { values, greedy, visits, halves, td_error, linear, curves } = before;
   const latest = { ...after.latest, planned: [] };
   const veil = { hides: "value" as const };
   return {
@@ -30,6 +30,8 @@ export function veiled(before: View, after: View, hides: Question): View | null 
     visits,
     halves,
     td_error,
+    linear,
+    footprint: null,
     curves,
     latest,
     status: "paused",

@@ -22,14 +22,38 @@ export const algorithmOf = (catalog: Catalog, request: Request) =>
 const has = (settings: Setting[] | undefined, name: string) =>
   settings?.some((setting) => setting.name === name);
 
-export const settingsOf = (catalog: Catalog, request: Request): Setting[] => [
-  ...(algorithmOf(catalog, request)?.settings ?? []),
-  ...catalog.settings,
-  ...(worldOf(catalog, request)?.settings ?? []),
-];
+/** A kind may be written alone, and so may a matrix. */
+export function featuresOf(agent: Settings | undefined): Settings {
+  const features = agent?.features ?? {};
+  if (Array.isArray(features)) return { kind: "matrix", rows: features };
+  return typeof features === "string" ? { kind: features } : (features as Settings);
+}
+
+/** What an agent says of a setting of its own or of its features, which go by their kind. */
+export const agentValue = (agent: Settings | undefined, name: string) =>
+  name === "features" ? featuresOf(agent).kind : (agent?.[name] ?? featuresOf(agent)[name]);
+
+export function settingsOf(catalog: Catalog, request: Request): Setting[] {
+  const world = worldOf(catalog, request);
+  const kind = catalog.features.find(({ id }) => id === featuresOf(request.agent).kind);
+  const withItsOwn = (features: Setting) => [
+    { ...features, choices: world?.features ?? features.choices },
+    ...(kind?.settings ?? []),
+  ];
+  return [
+    ...(algorithmOf(catalog, request)?.settings ?? []).flatMap((setting) =>
+      setting.name === "features" ? withItsOwn(setting) : setting,
+    ),
+    ...catalog.settings,
+    ...(world?.settings ?? []),
+  ];
+}
 
 export const settingValue = (catalog: Catalog, spec: Request, name: string): unknown =>
-  spec.agent[name] ?? spec[name] ?? optionsOf(spec)[name] ?? worldOf(catalog, spec)?.defaults[name];
+  agentValue(spec.agent, name) ??
+  spec[name] ??
+  optionsOf(spec)[name] ??
+  worldOf(catalog, spec)?.defaults[name];
 
 /** Null goes back to the default. An unknown name is passed on, for the server to explain. */
 export function withSetting(
@@ -42,14 +66,35 @@ export function withSetting(
   if (world && has(world.settings, name)) {
     return { ...request, env: { id: world.id, options: { ...optionsOf(request), [name]: value } } };
   }
+  const kind = catalog.features.find(({ settings }) => has(settings, name));
+  if (kind) {
+    const features = { kind: kind.id, ...featuresOf(request.agent), [name]: value };
+    return { ...request, agent: { ...request.agent, features } };
+  }
   if (catalog.algorithms.some(({ settings }) => has(settings, name))) {
-    return { ...request, agent: { ...request.agent, [name]: value } };
+    // A matrix is only ever offered where it is the world's own.
+    const given = name === "features" && value === "matrix" ? null : value;
+    return { ...request, agent: { ...request.agent, [name]: given } };
   }
   const isBudget = name === "episodes" || name === "steps";
   return { ...request, ...(isBudget && value != null && NO_BUDGET), [name]: value };
 }
 
 const NO_BUDGET = { episodes: null, steps: null };
+
+/** A step size that suits one kind of features would wreck another, and so might its traces. */
+export const withFeatures = (catalog: Catalog, request: Request, kind: unknown) =>
+  withSetting(
+    catalog,
+    { ...request, agent: omit(request.agent, FIT_THE_FEATURES) as Request["agent"] },
+    "features",
+    kind,
+  );
+
+const FIT_THE_FEATURES = ["alpha", "traces", "visits", "initial_value"];
+
+const omit = (settings: Settings, names: string[]) =>
+  Object.fromEntries(Object.entries(settings).filter(([name]) => !names.includes(name)));
 
 /** The same change as a merge patch. */
 export function settingPatch(catalog: Catalog, spec: Request, name: string, value: unknown) {
@@ -90,8 +135,14 @@ export function withAlgorithm(
   );
   const isAlike = next?.watch_speed === old?.watch_speed;
   // A policy carries over to a method that needs one. To any other it would mean "do not improve".
-  const carries = ({ name, optional }: Setting) =>
-    name === "policy" ? !optional : isAlike && !variantSettings(catalog).includes(name);
+  const keepsFeatures = has(next?.settings, "features");
+  const losesFeatures = !keepsFeatures && (featuresOf(request.agent).kind ?? "table") !== "table";
+  const carries = ({ name, optional }: Setting) => {
+    if (name === "policy") return !optional;
+    if (name === "features") return isAlike || featuresOf(request.agent).kind !== "table";
+    if (losesFeatures && FIT_THE_FEATURES.includes(name)) return false;
+    return isAlike && !variantSettings(catalog).includes(name);
+  };
   const names = next?.settings.filter(carries).map(({ name }) => name) ?? [];
   const agent = { ...pick(request.agent, names), ...variant, algorithm };
   const { env, gamma, seed } = request;

@@ -19,7 +19,7 @@ export type Veil = { hides: "action"; move: Move } | { hides: "value" };
 
 /** One moment of a run. Every picture on the page is a function of this. */
 export type View = Complete<Pick<Frame, (typeof VIEW_PARTS)[number]>> &
-  Pick<Frame, "td_error" | "network" | "halves"> & {
+  Pick<Frame, "td_error" | "network" | "halves" | "linear" | "footprint"> & {
     run: string;
     veil?: Veil;
     /** The moments that stand beside it, and so share its colour scales. */

@@ -4,7 +4,7 @@ import type { Tools } from "../state/tools";
 import { isRacing, type View } from "../state/view";
 import { initialsOf } from "./board";
 import { Legend } from "./Legend";
-import { type Layer, type LayerName, ownLayer } from "./layers";
+import { type Layer, type LayerName, ownLayer, truthsOf } from "./layers";
 import { readout } from "./readout";
 
 interface Props {
@@ -43,7 +43,7 @@ function Key({ view, layer }: Pick<Props, "view" | "layer">) {
 
 /** The line under the world: the state that is pointed at, or else the key to the layer. */
 export function Footnote({ view, tools, name, layer, truth, selected, isFilmed }: Props) {
-  const { truths, picture } = view.scene;
+  const [{ picture }, truths] = [view.scene, truthsOf(view)];
   const offersTruths = truths.length > 1 && (name === "True" || name === "Error");
   const isBandit = picture.kind === "bandit";
   const meaning = isBandit
@@ -66,7 +66,7 @@ export function Footnote({ view, tools, name, layer, truth, selected, isFilmed }
           {offersTruths && (
             <select
               aria-label="Truth"
-              value={truths.indexOf(truth)}
+              value={truths.findIndex(({ label }) => label === truth.label)}
               onChange={({ currentTarget }) => {
                 tools.truth.value = Number(currentTarget.value);
               }}
@@ -81,7 +81,11 @@ export function Footnote({ view, tools, name, layer, truth, selected, isFilmed }
           <span class="keys">
             <span
               class="blank"
-              hidden={!layer.blank || isBandit || (name === "True" && !truth.undefined.length)}
+              hidden={
+                !layer.blank ||
+                isBandit ||
+                (name === "True" && !truth.undefined.length && truth.label === truths[0]?.label)
+              }
             >
               <i class="hatched" />
               {layer.blank}

@@ -18,7 +18,7 @@ import {
 import type { Shown } from "./layers";
 import { marksOf, roleOf } from "./marks";
 import { Agent, Change } from "./moving";
-import { selectable } from "./selectable";
+import { selectableShapes } from "./selectable";
 import { Hatch, Workings } from "./Workings";
 
 const [SMALLEST_ZOOM, LARGEST_ZOOM] = [0.8, 1.5];
@@ -62,18 +62,10 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
     const [x, y] = place(state);
     return action === null ? [x, y] : [x - 0.75 * STATE_RADIUS, y + 0.75 * STATE_RADIUS];
   };
-  const stateUnder = ({ target }: Event) => {
-    const state = (target as Element).closest<SVGElement>("[data-state]")?.dataset.state;
-    return state === undefined ? null : Number(state);
-  };
-  const handlers = { select: onSelect, pin: onPin };
-  // The keyboard goes through the states in their order, and the pointer finds them by shape.
-  const attributes = {
-    ...selectable({ rows: 1, columns: scene.states.length }, selected, handlers),
-    onPointerDown: undefined,
-    onPointerMove: (event: Event) => onSelect(stateUnder(event)),
-    onClick: (event: Event) => stateUnder(event) !== null && onPin(stateUnder(event) as number),
-  };
+  const attributes = selectableShapes(scene.states.length, selected, {
+    select: onSelect,
+    pin: onPin,
+  });
   const [width, height] = [diagram.width * zoom, diagram.height * zoom];
   return (
     <div class={zoom > zoomOf(diagram) ? "scrolled" : "stack"}>

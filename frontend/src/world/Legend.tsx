@@ -3,7 +3,7 @@ import { dark } from "../state/theme";
 import { colourer } from "./colours";
 import type { Layer } from "./layers";
 
-export function Legend({ layer: { scale } }: { layer: Layer }) {
+export function Legend({ layer: { scale } }: { layer: Pick<Layer, "scale"> }) {
   const { palette } = scale;
   // Estimates can take a sign that no true value has, so both signs are always explained.
   const high = Math.max(-scale.low, scale.high);

@@ -7,6 +7,7 @@ import { ChainView } from "./ChainView";
 import { GraphView } from "./GraphView";
 import { GridView } from "./GridView";
 import { hasActionValues } from "./layers";
+import { StarView } from "./StarView";
 import { TablesView } from "./TablesView";
 import { TaxiView } from "./TaxiView";
 
@@ -34,6 +35,8 @@ export function World(props: WorldProps & { truth: Truth; room: Size }) {
       return <ChainView {...props} picture={picture} />;
     case "graph":
       return <GraphView {...props} picture={picture} />;
+    case "star":
+      return <StarView {...props} />;
     case "bandit":
       return <BanditView {...props} picture={picture} />;
     case "tables":

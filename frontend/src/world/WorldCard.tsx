@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
+import { WeightBar } from "../features/WeightBar";
 import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
 import { useFilm } from "../network/useFilm";
@@ -10,7 +11,7 @@ import { plans, type View } from "../state/view";
 import { type Size, useSize } from "../useSize";
 import { Footnote } from "./Footnote";
 import { LayerPicker } from "./LayerPicker";
-import { type Layer, layerOf, layersOf, ownLayer, pairOf } from "./layers";
+import { type Layer, layerOf, layersOf, ownLayer, pairOf, partFor, truthsOf } from "./layers";
 import type { Fan } from "./marks";
 import { FilmedMove } from "./moving";
 import { SideBySide } from "./SideBySide";
@@ -28,7 +29,7 @@ interface Props {
   fan?: Fan;
 }
 
-function Modes({ tools, branch, view }: Pick<Props, "tools" | "branch" | "view">) {
+export function Modes({ tools, branch, view }: Pick<Props, "tools" | "branch" | "view">) {
   const { controls } = branch.run.value;
   const button = (mode: Mode, label: string, hint: string) => (
     <button
@@ -55,14 +56,17 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
   const [chosen, onSelect] = useState<number | null>(null);
   const names = layersOf(view);
   const name = names.find((each) => each === tools.layer.value) ?? ownLayer(view);
-  const truth = (scene.truths[tools.truth.value] ?? scene.truths[0]) as Truth;
+  const truth = useMemo(
+    () => (truthsOf(view)[tools.truth.value] ?? scene.truths[0]) as Truth,
+    [scene, tools.truth.value],
+  );
   const selected = chosen !== null && chosen < scene.states.length ? chosen : null;
   const [layer, pair] = useMemo(
     () => [layerOf(name, view, truth), pairOf(name, view, truth)] as const,
     // The truth stays the same from frame to frame, and need not be painted again.
     [name, truth, name === "True" && !plans(view) ? view.beside?.[0]?.scene : view],
   );
-  useEffect(() => branch.showTdErrors(name === "TD error"), [name, branch]);
+  useEffect(() => branch.alsoShow(partFor(name)), [name, branch]);
 
   const film = useFilm(view, FILM_PACE);
   const filmed = film && {
@@ -119,6 +123,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
         </p>
       ))}
       <Footnote {...{ view, tools, name, layer, truth, selected }} isFilmed={Boolean(filmed)} />
+      {view.linear && <WeightBar view={view} linear={view.linear} />}
     </section>
   );
 }

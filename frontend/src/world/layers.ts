@@ -1,7 +1,7 @@
 /** A layer says what each state, or each of its actions, shows. It knows nothing of drawing. */
 
 import type { Truth } from "../api/generated";
-import { compact, decimalsFor, fixed, roundUp } from "../format";
+import { compact, decimalsFor, fixed, roundUp, short } from "../format";
 import { plans, type View } from "../state/view";
 
 export const LAYERS = [
@@ -15,6 +15,8 @@ export const LAYERS = [
   "Visits",
   "Target",
   "Replay",
+  "Features",
+  "Footprint",
 ] as const;
 export type LayerName = (typeof LAYERS)[number];
 
@@ -46,6 +48,10 @@ export interface Layer {
   only?: "updated" | "source";
   /** A state and an action for each dot to draw. */
   dots?: number[][];
+  /** The tiles to outline: by dimension, where each begins and ends, from 0 to 1. */
+  boxes?: number[][][];
+  /** Whether its numbers are not values, though it has their colours. */
+  isOwnScale?: boolean;
   /** Null where only colour and arrows are wanted. */
   format: ((value: number) => string) | null;
 }
@@ -56,16 +62,32 @@ export const hasActionValues = ({ values, scene }: View) =>
 /** A network and a planner have a value for every state, whether they have been there or not. */
 export const knowsAll = (view: View) => Boolean(view.network) || plans(view);
 
-export const learnedValue = (view: View, state: number, action: number) =>
-  knowsAll(view) || view.visits[state]?.[action]
-    ? (view.values.q?.[state]?.[action] ?? null)
-    : null;
+/** With features, a value can have been learned elsewhere. */
+export const isLearned = (view: View, visits: number | undefined, value: Shown | undefined) =>
+  Boolean(knowsAll(view) || visits || (view.linear && value));
+
+export function learnedValue(view: View, state: number, action: number) {
+  const value = view.values.q?.[state]?.[action] ?? null;
+  return isLearned(view, view.visits[state]?.[action], value) ? value : null;
+}
+
+/** The part of a frame that only this layer needs. */
+export const partFor = (name: LayerName) =>
+  (({ "TD error": "td_error", Features: "footprint", Footprint: "footprint" }) as const)[
+    name as "Features"
+  ];
+
+/** The exact values, followed by what the features can make of them. */
+export const truthsOf = ({ scene }: View): Truth[] => [
+  ...scene.truths,
+  ...(scene.features?.fits ?? []).map((fit) => ({ ...(scene.truths[0] as Truth), ...fit })),
+];
 
 /** The layer whose values the method's updates change. */
 export const ownLayer = (view: View): LayerName =>
   view.halves
     ? "Q₁ Q₂"
-    : hasActionValues(view) && !plans(view) && view.scene.picture.kind !== "tables"
+    : hasActionValues(view) && !plans(view) && !["tables", "star"].includes(view.scene.picture.kind)
       ? "Q"
       : "V";
 
@@ -73,7 +95,10 @@ export const layersOf = (view: View) =>
   LAYERS.filter((name) => {
     const { kind } = view.scene.picture;
     if (kind === "bandit") return name === ownLayer(view);
-    if (name === "Q") return hasActionValues(view) && kind !== "tables";
+    if (name === "Q") return hasActionValues(view) && kind !== "tables" && kind !== "star";
+    if (name === "Features") return Boolean(view.linear);
+    if (name === "Footprint") return Boolean(view.linear || view.network);
+    if (name === "Policy" && kind === "star") return false;
     if (name === "Q₁ Q₂") return Boolean(view.halves);
     if (name === "TD error") return !plans(view);
     if (name === "Visits") return !knowsAll(view);
@@ -125,7 +150,10 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     const limit = roundUp(size * share);
     return { palette: "error", low: -limit, high: limit };
   };
-  const visited = (state: number) => knowsAll(view) || sum(visits[state]) > 0;
+  const visited = (state: number) =>
+    (values.q?.[state] ?? [values.v[state]]).some((value) =>
+      isLearned(view, sum(visits[state]), value),
+    );
   const estimate = (state: number) => (visited(state) ? (values.v[state] ?? null) : null);
   const exactArrows = (state: number) => (scene.actions.length > 1 && truth.greedy[state]) || 0;
   const improves = byAction && !scene.method.evaluates;
@@ -178,7 +206,7 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
         ...v,
         caption: truth.symbol,
         meaning: truth.label,
-        blank: "no finite value",
+        blank: "value_error" in truth ? "never met" : "no finite value",
         ofState: (state) => truth.v[state] ?? null,
         arrows: exactArrows,
       };
@@ -203,6 +231,41 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
         scale: errorScale(0.2),
         ofState: (state) => largest(table[state] ?? []),
         ofAction: byAction ? (state, action) => table[state]?.[action] ?? null : undefined,
+      };
+    }
+    case "Features":
+      return {
+        ...v,
+        caption: "Shared features",
+        meaning: `with ${scene.states[(view.latest.update ?? view.latest).state]}`,
+        blank: "none",
+        scale: {
+          palette: "value",
+          low: view.footprint?.shared?.some((x) => Number(x) < 0) ? -1 : 0,
+          high: 1,
+        },
+        isOwnScale: true,
+        ofState: (state) => view.footprint?.shared?.[state] || null,
+        boxes: view.linear?.boxes,
+        only: "updated",
+        format:
+          Number(view.linear?.boxes.length) > 1 && scene.picture.kind === "grid"
+            ? null
+            : formatFor(1),
+      };
+    case "Footprint": {
+      const table = view.footprint?.change ?? [];
+      const most = roundUp(Math.abs(largest(table.map((row) => largest(row ?? []))) ?? 0)) || 1;
+      return {
+        ...v,
+        caption: "Footprint",
+        meaning: `how far the last ${plans(view) ? "sweep" : "update"} moved each value`,
+        blank: "unmoved",
+        scale: { palette: "error", low: -most, high: most },
+        ofState: (state) => largest(table[state] ?? []) || null,
+        ofAction:
+          byAction && !plans(view) ? (state, action) => table[state]?.[action] || null : undefined,
+        format: (value) => short(value, 2),
       };
     }
     case "Target": {

@@ -1,7 +1,7 @@
 import type { Truth } from "../api/generated";
 import { short, signed, whole } from "../format";
 import { plans, type View } from "../state/view";
-import { hasActionValues, knowsAll } from "./layers";
+import { hasActionValues, isLearned, knowsAll } from "./layers";
 
 /** What a state is, if the agent never acts in it. */
 export function fixtureText({ scene: { picture } }: View, state: number): string | null {
@@ -25,7 +25,7 @@ export function readout(view: View, truth: Truth, state: number): string {
   const counts = visits[state] ?? [];
   const total = counts.reduce((sum, count) => sum + count, 0);
   const learned = (value: number | null | undefined, count?: number) =>
-    (count || knowsAll(view)) && value != null ? short(value) : "unvisited";
+    isLearned(view, count, value) && value != null ? short(value) : "unvisited";
   const estimates =
     hasActionValues(view) && !plans(view)
       ? scene.actions.flatMap((action, a) => {
@@ -35,5 +35,5 @@ export function readout(view: View, truth: Truth, state: number): string {
       : [`V ${learned(values.v[state], total)}`];
   const exact = truth.v[state];
   const exactText = `${truth.symbol} ${exact == null ? "not finite" : short(exact)}`;
-  return `${name}: ${[...(total || knowsAll(view) ? estimates : []), exactText, `${whole(total)} ${view.network ? "in the buffer" : "updates"}`].join(" · ")}`;
+  return `${name}: ${[...(total || knowsAll(view) || view.linear ? estimates : []), exactText, `${whole(total)} ${view.network ? "in the buffer" : "updates"}`].join(" · ")}`;
 }

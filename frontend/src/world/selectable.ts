@@ -15,6 +15,21 @@ interface Handlers {
   painter?: { touch(cells: number[]): void; lift(): void };
 }
 
+/** For a diagram: the keyboard goes through the states in order, and the pointer by their shapes. */
+export function selectableShapes(states: number, selected: number | null, handlers: Handlers) {
+  const stateUnder = ({ target }: Event) => {
+    const state = (target as Element).closest<SVGElement>("[data-state]")?.dataset.state;
+    return state === undefined ? null : Number(state);
+  };
+  return {
+    ...selectable({ rows: 1, columns: states }, selected, handlers),
+    onPointerDown: undefined,
+    onPointerMove: (event: Event) => handlers.select(stateUnder(event)),
+    onClick: (event: Event) =>
+      stateUnder(event) !== null && handlers.pin(stateUnder(event) as number),
+  };
+}
+
 /** The cells on a straight line, so that a fast drag leaves no gaps. */
 export function cellsBetween(from: number, to: number, columns: number): number[] {
   const [row, column] = [Math.floor(from / columns), from % columns];
@@ -29,7 +44,7 @@ export function cellsBetween(from: number, to: number, columns: number): number[
 
 /** The attributes that let a cell be read, pinned or painted, by pointer, touch or keyboard. */
 export function selectable(
-  { rows, columns }: { rows: number; columns: number },
+  { rows, columns, margin = 0 }: { rows: number; columns: number; margin?: number },
   selected: number | null,
   { select, pin, painter }: Handlers,
 ) {
@@ -37,7 +52,10 @@ export function selectable(
     within(row, rows) * columns + within(column, columns);
   const under = ({ currentTarget, clientX, clientY }: MouseEvent) => {
     const { left, top, width, height } = (currentTarget as Element).getBoundingClientRect();
-    return cellAt(((clientY - top) / height) * rows, ((clientX - left) / width) * columns);
+    return cellAt(
+      ((clientY - top) / height) * rows,
+      ((clientX - left - margin) / (width - 2 * margin)) * columns,
+    );
   };
   const isDragged = ({ currentTarget, pointerId }: PointerEvent) =>
     (currentTarget as Element).hasPointerCapture(pointerId);
