@@ -66,14 +66,15 @@ def _speeds() -> Iterator[Row]:
     )
     yield Row("Its 100 seeds of 500 episodes", seconds, " s")
     grid = scattered_grid(100)
-    for title, env, agent, steps in (
+    cases: list[tuple[str, object, dict[str, Any], int]] = [
         ("SARSA(0.9), mountain car", "MountainCar-v0", {"lambda": 0.9}, 200_000),
         ("SARSA, mountain car, Fourier", "MountainCar-v0", {"features": "fourier"}, 1_000_000),
         ("SARSA, 100×100, tiles", grid, {"features": "tiles"}, 2_000_000),
         ("SARSA, 100×100, Fourier", grid, {"features": "fourier"}, 1_000_000),
         ("SARSA, CartPole, tiles", "CartPole-v1", {}, 20_000),
         ("SARSA, Acrobot, tiles", "Acrobot-v1", {}, 10_000),
-    ):
+    ]
+    for title, env, agent, steps in cases:
         seconds, result = _run(
             {"env": env, "agent": {"algorithm": "sarsa", **agent}, "steps": steps}
         )

@@ -105,7 +105,8 @@ def test_a_diverging_run_ends_with_its_history(server):
     run = server.get(path, wait=100)
     assert (run["status"], run["steps"]) == ("diverged", tdlab.run(request).steps)
     with server.stream(path, ALL_PARTS) as viewer:
-        assert len(json.loads(viewer.recv(), parse_constant=pytest.fail)["returns"]) > 3
+        messages = [json.loads(text, parse_constant=pytest.fail) for text in viewer]
+    assert sum(len(each.get("returns", [])) for each in messages) == run["episodes"] > 3
 
 
 OWN_MODULE = """

@@ -84,7 +84,7 @@ class Run(Held):
                 ("Building the network." if self.is_deep else "Working out the exact values.")
                 if self.pool.ready_workers
                 else "Starting the engine."
-            ) + " The very first use of a method compiles it, in ten to twenty seconds."
+            ) + " The very first use of a method compiles it, which can take half a minute."
         return Progress(
             steps=sum(part.progress.steps for part in self.parts),
             episodes=sum(part.progress.episodes for part in self.parts),
