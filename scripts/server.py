@@ -63,7 +63,8 @@ class Server:
         self.process.communicate(timeout=30)
 
     def wait_for_workers(self, count: int) -> None:
-        eventually(lambda: self.get("/api/health")["workers"] >= count)
+        """With an empty cache, all but the first wait for every kernel to be compiled."""
+        eventually(lambda: self.get("/api/health")["workers"] >= count, seconds=300)
 
     def get(self, path: str, **query: Any) -> Any:
         return self.http.get(path, params=query).raise_for_status().json()

@@ -10,8 +10,8 @@ OVERFLOW = """() => [
 ]"""
 OUTSIDE_THEIR_CARD = """() => [
     ...document.querySelectorAll(
-        ".board, .bars, .tex, .plot, .errand, .plane, .strip, .pseudocode, "
-        + ".card button:not([popover] *)",
+        ".board:not(.scrolled *), .scrolled, .weights, .bars, .tex, .plot, .errand, .plane, "
+        + ".strip, .pseudocode, .card button:not([popover] *)",
     ),
 ]
     .filter((part) => {

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import tdlab
-from scripts.server import Server
+from scripts.server import Server, eventually
 from tests.browser.lab import (
     assert_fits,
     board_point,
@@ -26,10 +26,15 @@ def centre(page, column, row):
 
 def expect_truth(page, env, policy=None):
     """Of the start, as pointing at it reads it out."""
-    page.mouse.move(*board_point(page, 0.02, 0.98))
     exact = tdlab.solve(env, 1, policy)
     value = f"{exact.v[exact.states.index('(1,1)')]:.3g}".replace("-", "−")
-    expect(page.locator(".footnote output")).to_contain_text(f" {value} · ")
+
+    def reads_it():
+        # A stroke can resize the world under the pointer.
+        page.mouse.move(*board_point(page, 0.02, 0.98))
+        return f" {value} · " in page.locator(".footnote output").inner_text()
+
+    eventually(reads_it)
 
 
 def fill(page, label, text):

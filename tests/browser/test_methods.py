@@ -22,7 +22,7 @@ def test_every_method_on_the_menu_runs_with_an_equation_of_its_own(server, open_
     expect_status(page, "live")
     press(page, "Pause")
     titles = [title for title in menu.locator("option").all_inner_texts() if title != "DQN"]
-    assert len(titles) == 16
+    assert len(titles) == 17
     for title in titles:
         with page.expect_websocket():
             menu.select_option(label=title)

@@ -12,11 +12,12 @@ def dqn(env, **fields):
     return spec(env, "dqn", warmup_steps=50, buffer_size=1000, **fields)
 
 
-def test_choosing_a_simulated_world_starts_dqn_flat_out_with_a_watchable_film(server, open_page):
+def test_choosing_dqn_starts_it_flat_out_with_a_watchable_film(server, open_page):
     page = open_page(server.url)
     expect_status(page, "live")
     page.get_by_label("World", exact=True).first.select_option("CartPole-v1")
-    expect(page.get_by_label("Method")).to_have_value("dqn")
+    expect(page.locator(".weights")).to_be_visible()
+    page.get_by_label("Method").select_option("dqn")
     expect(page.locator(".speed b")).to_have_text("flat out")
     expect(page.locator(".device")).to_have_text(re.compile("on (cpu|cuda)"))
     expect(page.locator(".simulated h2")).to_have_text("Playing greedily while it trains")
@@ -52,14 +53,14 @@ def test_a_finished_network_is_run_again_for_longer(server, open_page):
 
 
 def test_the_bars_show_the_networks_values(server, open_page):
-    page, path = watch(open_page, server, dqn("MountainCar-v0"), steps=300)
+    page, path = watch(open_page, server, dqn("Acrobot-v1"), steps=300)
     press(page, "Step")
     expect_step(page, 301)
     shown = page.locator(".bars td:nth-child(3)").all_inner_texts()
     q = server.get(f"{path}/values")["q"][0]
     assert [float(text.replace("−", "-")) for text in shown] == pytest.approx(q, abs=0.001)
-    with page.expect_request(re.compile(r"map\?x=1&y=1")):
-        page.get_by_label("Across").select_option("speed")
+    with page.expect_request(re.compile(r"map\?x=0&y=5")):
+        page.get_by_label("Across").select_option("cos θ₁")
 
 
 def test_a_finite_world_shows_the_buffer_and_both_networks(server, open_page):

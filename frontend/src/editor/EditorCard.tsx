@@ -59,8 +59,10 @@ export function EditorCard({ tools }: { tools: Tools }) {
   const catalog = session.catalog.value as Catalog;
   const hasPolicy = (request: Request) =>
     algorithmOf(catalog, request)?.settings.some(({ name }) => name === "policy");
-  const evaluator = catalog.algorithms.findLast(({ settings }) =>
-    settings.some(({ name, optional, live }) => name === "policy" && live && !optional),
+  const evaluator = catalog.algorithms.findLast(
+    ({ settings }) =>
+      !settings.some(({ name }) => name === "features") &&
+      settings.some(({ name, optional, live }) => name === "policy" && live && !optional),
   );
 
   const refuse = (message: string) => {

@@ -81,7 +81,7 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
           const Control = setting.slider ? Slider : Switch;
           return <Control key={setting.name} {...bind(setting)} />;
         })}
-      <button type="button" class="more" popovertarget="more-settings">
+      <button type="button" class="more" aria-label="More settings" popovertarget="more-settings">
         More<span class="roomy"> settings</span>
       </button>
       <div id="more-settings" popover="auto">

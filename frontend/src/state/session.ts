@@ -9,6 +9,7 @@ import { algorithmOf, doubledBudget, type Request } from "./request";
 import { isOver, isPlaying } from "./view";
 
 const NEEDS_NEW_RUN = 409;
+const USUAL_SPEED = 10;
 
 /** What a new run does to those in the Lab. Those that it follows are left for Back to find. */
 type Arrival = "joins" | "follows" | "replaces";
@@ -20,7 +21,7 @@ export class Session {
   readonly catalog = signal<Catalog | null>(null);
   readonly trouble = signal<string | null>(null);
   /** Steps a second; null is flat out. */
-  readonly speed = signal<number | null>(10);
+  readonly speed = signal<number | null>(USUAL_SPEED);
   readonly isStarting = signal(false);
   readonly family = new Family((message) => {
     this.trouble.value = message;
@@ -217,7 +218,8 @@ export class Session {
     const [before, now] = [this.branch?.run.value, run].map(
       (each) => each && algorithmOf(this.catalog.value as Catalog, each.spec as Request),
     );
-    if (now && now.watch_speed !== before?.watch_speed) this.speed.value = now.watch_speed;
+    if (now && now.watch_speed !== (before ? before.watch_speed : USUAL_SPEED))
+      this.speed.value = now.watch_speed;
     this.commands = Promise.resolve();
     this.family.found(run, isOwn, parent);
   }

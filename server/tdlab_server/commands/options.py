@@ -25,7 +25,7 @@ gym_option = click.option(
     multiple=True,
     callback=_allow_all,
     metavar="ID",
-    help="Offer a Gymnasium environment to DQN, such as LunarLander-v3 or my_module:MyEnv-v0. "
+    help="Offer a Gymnasium environment, such as LunarLander-v3 or my_module:MyEnv-v0. "
     "May be repeated.",
 )
 cluster_option = click.option(
