@@ -30,7 +30,7 @@ def _policies(given: RunSpec, defaults: Defaults) -> dict[str, Any]:
     evaluates = isinstance(agent, Prediction | PolicyEvaluation | SemiGradientDp)
     if not (evaluates and defaults.policy) or "policy" in agent.model_fields_set:
         return {}
-    is_off_policy = isinstance(agent, TemporalDifference) and not agent.looks_further
+    is_off_policy = isinstance(agent, TemporalDifference)
     return {"policy": defaults.policy, "behaviour": defaults.behaviour if is_off_policy else None}
 
 

@@ -75,7 +75,7 @@ def prepare(request: object, own: Entry | None = None) -> AnyProblem:
     if features := features_of(problem.spec.agent):
         check_fit(features, problem.world, table_shape(problem)[1])
         _check_with_features(problem.spec, features)
-    _check_size(problem.spec, values_kept(problem), limits.TABLE_ENTRIES, "values", "fewer of them")
+    _check_size(problem.spec, values_kept(problem), limits.TABLE_ENTRIES, "values", "fewer values")
     return problem
 
 
@@ -201,4 +201,4 @@ def _check_size(spec: RunSpec, each: int, limit: int, what: str, fix: str) -> No
             f"{spec.seeds:,} seeds of {each:,} {what} make {each * spec.seeds:,}, "
             f"and a run holds at most {limit:,}."
         )
-        raise SpecError("seeds", cause, f"Use at most {limit // each:,} seeds, or {fix}.")
+        raise SpecError("seeds", cause, f"Use {fix}, or set seeds to {max(1, limit // each):,} at most.")

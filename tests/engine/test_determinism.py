@@ -38,7 +38,7 @@ def requests(draw, method):
     if draw(st.booleans()):
         return spec(env, **agent, **budget, **fields)
     happenings = [{"changes": edit} for edit in EDITS]
-    if agent["algorithm"] in ("td", "sarsa") and "behaviour" not in agent:
+    if agent["algorithm"] in ("td", "sarsa"):
         happenings += [{"changes": {"agent": variant}} for variant in VARIANTS]
     if agent["algorithm"] in (*TABULAR, "policy-iteration"):
         happenings += [{"choice": 0}, {"choice": 1}]

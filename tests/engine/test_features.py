@@ -40,7 +40,10 @@ RULES = [
     {"algorithm": "td", "policy": "random"},
     {"algorithm": "td", "policy": "random", "n": 3},
     {"algorithm": "td", "policy": "random", "lambda": 0.7},
-    {"algorithm": "td", "policy": [[0.7, 0.3, 0, 0]] * 12, "behaviour": "random"},
+    *(
+        {"algorithm": "td", **more, "behaviour": "random", "policy": [[0.5, 0.3, 0.2, 0]] * 12}
+        for more in ({}, {"n": 3}, {"lambda": 0.5})
+    ),
     {"algorithm": "mc", "policy": "random"},
     *({"algorithm": name} for name in ("sarsa", "q-learning", "expected-sarsa", "mc-control")),
     {"algorithm": "sarsa", "n": 4},
@@ -64,16 +67,18 @@ class Twin:
             return 0.75 * q.max() + 0.25 * q.mean()
         return q[action] if algorithm == "sarsa" else q.max()
 
-    def update(self, x, action, target, fade):
-        column, agent, gradient = action % self.w.shape[1], self.agent, np.zeros_like(self.w)
+    def ratio(self, action):
+        return self.agent["policy"][0][action] / 0.25 if "behaviour" in self.agent else 1
+
+    def update(self, moves, target, fade):
+        (x, action, _), gradient = moves[0], np.zeros_like(self.w)
+        column = action % self.w.shape[1]
         gradient[:, column] = x
         self.n += gradient != 0
-        self.z = fade * self.z + gradient
-        if agent.get("traces") == "replacing":
-            self.z = np.minimum(self.z, 1)
-        ratio = agent["policy"][0][action] / 0.25 if "behaviour" in agent else 1
+        kept = fade * self.z * (gradient == 0 if self.agent.get("traces") == "replacing" else 1)
+        self.z = (kept + gradient) * np.prod([self.ratio(action) for _, action, _ in moves])
         error = target - x @ self.w[:, column]
-        self.change = self.alpha(np.maximum(self.n, 1)) * ratio * error * self.z
+        self.change = self.alpha(np.maximum(self.n, 1)) * error * self.z
         self.w += self.change
 
     def learn(self, x, move, following, next_action):
@@ -86,9 +91,7 @@ class Twin:
         n = 10**9 if agent["algorithm"].startswith("mc") else agent.get("n", 1)
         for time in range(max(0, length - n), length if ends else max(0, length - n + 1)):
             terms = [reward for *_, reward in self.episode[time:]] + [worth]
-            self.update(
-                *self.episode[time][:2], sum(GAMMA**k * r for k, r in enumerate(terms)), fade
-            )
+            self.update(self.episode[time:], sum(GAMMA**k * r for k, r in enumerate(terms)), fade)
         self.episode = [] if ends else self.episode
 
 

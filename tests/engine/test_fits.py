@@ -109,6 +109,15 @@ def test_the_on_policy_distribution_is_where_the_agent_spends_its_time(request_)
         ({"algorithm": "td", "n": 3}, "fixed_point"),
         ({"algorithm": "td", "lambda": 0.6}, "fixed_point"),
         ({"algorithm": "sarsa"}, "fixed_point"),
+        (
+            {
+                "algorithm": "td",
+                "policy": [[0.4, 0.3, 0.2, 0.1]] * 12,
+                "behaviour": "random",
+                "lambda": 0.3,
+            },
+            "fixed_point",
+        ),
         ({"algorithm": "td", "policy": "optimal", "behaviour": "random"}, "fixed_point"),
     ],
 )
@@ -127,3 +136,18 @@ def test_each_method_settles_where_it_is_said_to(agent, which):
 def test_expected_updates_settle_at_their_fixed_point():
     request = spec("random-walk-19", "semi-gradient-dp", features={"order": 2})
     assert_close(tdlab.run(request).v, tdlab.fit(request).fixed_point.v, 1e-5)
+
+
+@pytest.mark.parametrize(("scale", "order"), [(1, 3), (1000, 10), (1000, 15)])
+def test_polynomials_that_are_nearly_dependent_still_get_their_best_fit(scale, order):
+    states = np.arange(1.0, 1001)
+    fits = tdlab.fit(spec("random-walk-1000", "td", features=np.vander(states / scale, order + 1)))
+    v, mu = fits.v[1:-1], fits.distribution[1:-1]
+    best = np.polynomial.Legendre.fit(states, v, order, w=np.sqrt(mu))(states)
+    np.testing.assert_allclose(fits.best.value_error, mu @ (best - v) ** 2, rtol=1e-3)
+    assert fits.fixed_point.value_error > fits.best.value_error
+
+
+@pytest.mark.parametrize("further", [{"n": 2}, {"lambda": 0.3}])
+def test_looking_further_keeps_bairds_example_off_policy(further):
+    assert tdlab.run(spec("baird", "td", **further, episodes=10**5)).status == "diverged"

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import textwrap
 
 import numpy as np
 import pytest
@@ -10,11 +11,13 @@ from click.testing import CliRunner
 from safetensors.numpy import load, load_file
 
 import tdlab
+from scripts.server import Server
 from tdlab.live.messages import Film, ValueMap
 from tdlab_server.cli import main
 from tests.engine.test_features import tiles
 from tests.helpers import assert_close, spec
 from tests.results import ALL_PARTS, assert_same_results, checked_messages, episodes_of
+from tests.server.test_networks import OWN_MODULE
 
 REQUESTS = {
     "walk": spec("random-walk-1000", "td", features="fourier", n=3, steps=400),
@@ -121,6 +124,33 @@ def test_a_networks_footprint_on_a_map(server):
     )
     assert is_same.any()
     assert_close(np.array(moved["v"])[is_same], np.subtract(after["v"], before["v"])[is_same], 1e-6)
+
+
+def test_the_operators_environment_is_learned_drawn_and_missed_plainly(tmp_path):
+    (tmp_path / "own.py").write_text(textwrap.dedent(OWN_MODULE))
+    flags, request = (
+        ("--workers", "1", "--gym", "own:Own-v0"),
+        spec("own:Own-v0", "sarsa", steps=90),
+    )
+    with Server(tmp_path, *flags) as server:
+        whole, halted = server.finish(request), server.start(request, speed=0)
+        server.finish_sweep({"base": request})
+        server.control(halted, "step", count=40)
+        with server.stream(halted, ALL_PARTS) as viewer:
+            assert json.loads(viewer.recv())["linear"]["image"].startswith("data:image/png")
+        assert server.get(f"{whole}/film")["shots"][0]["image"].startswith("data:image/png")
+    with Server(tmp_path, "--workers", "1") as server:
+        assert "--gym" in server.http.post(f"{halted}/control", json={"action": "play"}).text
+    with Server(tmp_path, *flags) as server:
+        server.control(halted, "play")
+        assert server.get(halted, wait=100)["status"] == "finished"
+        np.testing.assert_equal(weights_of(server, halted), weights_of(server, whole))
+    assert server.log.read_text() == ""
+
+
+def test_divergence_is_no_error_on_the_command_line():
+    result = CliRunner().invoke(main, ["run", "--env", "baird", "--algorithm", "td", "-q"])
+    assert (result.exit_code, result.stderr.split(".")[0]) == (0, "The run diverged")
 
 
 def test_flags_and_axes_set_the_features(tmp_path):

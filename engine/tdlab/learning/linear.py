@@ -1,17 +1,13 @@
-"""A learner with features. It adds weights to the tabular one, and shows what an update moved."""
+"""A learner with features. It adds their weights to the tabular one."""
 
 from typing import Any
 
 import numpy as np
 
 from tdlab.arrays import Arrays, Floats, Records
-from tdlab.encoding import written
 from tdlab.learning import kernel, linear_setup, records, snapshots
-from tdlab.learning.describe import describe, latest_of
-from tdlab.learning.encoding import TILES
-from tdlab.learning.features import tile_boxes
-from tdlab.learning.footprints import footprint_arrays, weights_shown
-from tdlab.learning.records import SHOWN, Linear, Memory, Notes
+from tdlab.learning.describe_linear import describe_linear
+from tdlab.learning.records import Linear, Memory, Notes
 from tdlab.learning.setup import blank_memory, blank_notes
 from tdlab.learning.tabular import TabularLearner
 from tdlab.moment import Moment
@@ -19,7 +15,6 @@ from tdlab.problem import AnyProblem, Problem
 
 # About as many products as a plain step is worth.
 _PRODUCTS_A_STEP = 8
-_MOST_BOXES = 32
 
 
 class LinearLearner(TabularLearner):
@@ -76,78 +71,12 @@ class LinearLearner(TabularLearner):
         """In a simulated world, the observations before and after each step of the diary."""
         return self._more.diary_points
 
-    def _changes(self, update: dict[str, Any] | None) -> tuple[Any, Floats]:
-        """The features and columns of the weights that the latest update moved, and how far."""
-        linear, more, now = self._linear, self._more, self._memory.position[0]
-        if not update:
-            return np.zeros((2, 0), np.int64), np.zeros(0)
-        if now["live_traces"] and more.notes.detail[0]["step"] == update["step"]:
-            traces = more.notes.traces[: now["live_traces"]]
-            places, alpha, trace = (
-                (traces["state"], traces["column"]),
-                traces["alpha"],
-                traces["trace"],
-            )
-            alpha = alpha if self._rule.alpha.power else update["alpha"]
-        else:
-            features, (alpha, trace) = linear.active.features[update["state"]], linear.latest
-            places = features, np.full(len(features), update["column"])
-        ratio = 1 if update["ratio"] is None else update["ratio"]
-        with np.errstate(all="ignore"):
-            return np.array(places, np.int64), alpha * trace * ratio * (
-                update["target"] - update["old"]
-            )
-
-    def _add_terms(self, update: dict[str, Any], next_value: float) -> None:
-        """With α as the mean of the weights' own, the value has moved by α δ zᵀx."""
-        alphas, traces = self._linear.latest
-        products = traces * self._linear.active.amounts[update["state"]]
-        update["trace"] = products.sum()
-        if self._rule.alpha.power and update["trace"]:
-            update["alpha"] = alphas @ products / update["trace"]
-        if update["step"] == self.clock:
-            bootstraps = not (np.isnan(update["next_value"]) or self._memory.move[0]["terminated"])
-            moved = update["reward"] + update["discount"] * next_value
-            update["target_after"] = moved if bootstraps else update["target"]
-
     def _image(self) -> str | None:
         return None
 
-    def _sight(self) -> dict[str, Any]:
-        linear, now = self._linear, self._memory.position[0]
-        if not len(linear.points):
-            return {"observation": [], "path": [], "image": None}
-        moves = min(SHOWN, now["episode_step"])
-        path = snapshots.latest_in(linear.passed, self._memory.position)
-        path = path[len(path) - moves :].astype(np.float32)
-        return {"observation": linear.points[now["state"]], "path": path, "image": self._image()}
-
     def describe(self) -> Moment:
-        rule, memory, more, linear = self._rule, self._memory, self._more, self._linear
-        next_value = kernel.survey(rule, memory, more, len(linear.points))
-        latest: dict[str, Any] = latest_of(rule, memory, more) | {"traces": []}
-        update = latest["update"]
-        (places, changes), state = self._changes(update), (update or latest)["state"]
-        features, amounts = linear.active.features[state], linear.active.amounts[state]
-        shown = weights_shown(linear.weights, update["column"] if update else 0, features, amounts)
-        has_boxes = linear.basis.kind == TILES and len(features) <= _MOST_BOXES
-        shown["boxes"] = tile_boxes(linear.basis, features).tolist() if has_boxes else []
-        if update:
-            self._add_terms(update, next_value)
-        if len(linear.points):
-            extra = {"latest/point": linear.points[state].copy(), "latest/places": places}
-            extra["latest/changes"] = changes
-            latest["trail"] = []
-            for told in filter(None, (latest, latest["move"], update)):
-                told |= dict.fromkeys(told.keys() & {"state", "next_state"}, 0)
-        else:
-            shape = linear.weights.shape
-            extra = footprint_arrays(linear.active, shape, places, changes, state, memory.values)
-        weights: Arrays = {
-            "online/w": linear.weights[None].copy(),
-            "linear": written(shown | self._sight()),
-        }
-        return Moment(describe(rule, memory, more, latest) | weights | extra)
+        state = self._rule, self._memory, self._more, self._linear
+        return Moment(describe_linear(*state, self._image()))
 
     def snapshot(self) -> Arrays:
         linear, done = self._linear, self.seed - self._rule.first_seed

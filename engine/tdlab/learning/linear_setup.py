@@ -12,6 +12,7 @@ from tdlab.learning.records import ROWS, SHOWN, Linear, Probes, Rule
 from tdlab.planning.distribution import on_policy_distribution
 from tdlab.planning.truth import evaluated_policy
 from tdlab.problem import AnyProblem, Problem
+from tdlab.spec.features import Fourier, OneHot
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.hosts import is_hosted
 
@@ -60,6 +61,16 @@ def _alike(rows: bytes, states: int) -> tuple[Ints, Ints]:
     return firsts, kind
 
 
+def _kinds_of_state(problem: Problem) -> tuple[Ints, Ints]:
+    world, policy, features = problem.world, evaluated_policy(problem), features_in(problem)
+    if isinstance(features, Fourier | OneHot):
+        return np.arange(world.shape[0]), np.arange(world.shape[0])
+    looks: list[Any] = [*of_states(features, world), world.allowed, world.playable]
+    if policy is not None and problem.spec.agent.estimates_q:
+        looks.append(policy)
+    return _alike(np.column_stack(looks).tobytes(), world.shape[0])
+
+
 def probes_of(problem: AnyProblem, truth: Floats) -> Probes:
     """The errors against each row of `truth`, and last the first one's under μ.
 
@@ -67,12 +78,7 @@ def probes_of(problem: AnyProblem, truth: Floats) -> Probes:
     """
     if not isinstance(problem, Problem):
         return Probes(np.zeros(0, np.uint32), np.zeros((0, 0)), np.zeros((0, 0)), np.zeros(0))
-    world, policy = problem.world, evaluated_policy(problem)
-    looks: list[Any] = [*of_states(features_in(problem), world), world.allowed, world.playable]
-    if policy is not None and problem.spec.agent.estimates_q:
-        looks.append(policy)
-    rows = np.column_stack(looks)
-    firsts, kind = _alike(rows.tobytes(), len(rows))
+    firsts, kind = _kinds_of_state(problem)
     truth = np.vstack([truth, truth[0]])
     mass = np.isfinite(truth) * 1.0
     mass[-1] *= on_policy_distribution(problem).sum(axis=1)

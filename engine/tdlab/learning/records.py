@@ -67,7 +67,7 @@ UPDATE = _record(
 )
 # More terms of the latest update, which only some methods have.
 DETAIL = _record(step="i8", trace="f8", half="i8", moves="i8", ratio_step="i8", ratio="f8")
-TRAIL = _record(state="u4", action="u4", reward="f8", target="f8")
+TRAIL = _record(state="u4", action="u4", reward="f8", ratio="f8", target="f8")
 # With features, its "state" is a feature.
 TRACE = _record(state="u4", column="u4", trace="f8", alpha="f8")
 GUESS = _record(reward="f8", next_state="u4", terminated="?")

@@ -88,13 +88,14 @@ def learn(rule: Rule, memory: Memory, more: More | None, move: Transition, ends:
         remeasure(rule, memory, more, move.state)
         return index(NO_ACTION)
     next_value, next_action = 0.0, index(NO_ACTION)
-    needs_no_estimate = False
+    needs_no_estimate, ratio = False, 1.0
     if more is not None:
+        ratio = more.ratios[move.state, move.action] if len(more.ratios) else 1.0
         needs_no_estimate = more.n == WHOLE_EPISODE and not ends
     if not needs_no_estimate:
         next_value, next_action = _bootstrap(rule, memory, more, move)
     if more is not None and (more.n > 1 or memory.position[0]["waiting"]) and not more.trace_decay:
-        learn_from_trail(rule, memory, more, move, ends, next_value, next_action)
+        learn_from_trail(rule, memory, more, move, ends, next_value, next_action, ratio)
         return next_action
     target = _note_target(rule, memory, move.reward, next_value, next_action)
     column, now = column_of(memory, move.action), memory.position[0]
@@ -104,11 +105,10 @@ def learn(rule: Rule, memory: Memory, more: More | None, move: Transition, ends:
         if strays:
             look(memory.linear, memory, move.state)
             strays = read(memory, move.state, column) != best_value(memory, move.state)
-        learn_with_traces(rule, memory, more, move.state, column, target, strays, ends)
+        learn_with_traces(rule, memory, more, move.state, column, target, ratio, strays, ends)
         return next_action
-    ratio = 1.0
     if more is not None and len(more.ratios):
-        ratio, detail = more.ratios[move.state, move.action], more.notes.detail[0]
+        detail = more.notes.detail[0]
         detail["ratio_step"], detail["ratio"] = now["step"] + 1, ratio
     move_towards(rule, memory, more, now["step"], move.state, column, target, ratio)
     remeasure(rule, memory, more, move.state)

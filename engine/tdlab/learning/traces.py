@@ -19,14 +19,21 @@ def _put(more: More, slot: int, feature: int, column: int, trace: float, alpha: 
 
 @inlined
 def _raise_own(
-    rule: Rule, memory: Memory, more: More, state: int, column: int, decay: float, delta: float
+    rule: Rule,
+    memory: Memory,
+    more: More,
+    state: int,
+    column: int,
+    terms: tuple[float, float, float],
 ) -> int:
     """Update the state's own weights. Their new traces go after the live ones, up to the result."""
+    decay, ratio, delta = terms
     live = end = memory.position[0]["live_traces"]
     for k in range(active_count(memory.linear)):
         feature, own = active(memory.linear, state, k)
         alpha = 0.0
         if own:
+            own *= ratio
             slot = more.notes.trace_slots[feature, column]
             old = more.notes.traces[slot]
             if slot < live and old["state"] == feature and old["column"] == column:
@@ -47,19 +54,21 @@ def learn_with_traces(
     state: int,
     column: int,
     target: float,
+    ratio: float,
     cuts: bool,
     ends: bool,
 ) -> None:
     """z ← γλz, then z rises by x(S, A), and then every weight moves by α δ z (section 12.2).
 
+    Off-policy, all of z is also weighted by ρ (eq. 12.25).
     Errors are measured only when an episode ends, so a state's is brought up to date only then,
     or when its trace goes.
     """
     now, traces, detail = memory.position[0], more.notes.traces, more.notes.detail[0]
-    decay = 0.0 if cuts or now["episode_step"] == 0 else rule.gamma * more.trace_decay
+    decay = 0.0 if cuts or now["episode_step"] == 0 else ratio * rule.gamma * more.trace_decay
     old = present_value(memory.linear, memory, state, column)
     delta, live, kept = target - old, now["live_traces"], 0
-    end = _raise_own(rule, memory, more, state, column, decay, delta)
+    end = _raise_own(rule, memory, more, state, column, (decay, ratio, delta))
     alpha, own = (traces[end - 1]["alpha"], traces[end - 1]["trace"]) if end > live else (0.0, 0.0)
     new = present_value(memory.linear, memory, state, column)
     write_down(memory, more, now["step"], state, column, (old, new, alpha, target))

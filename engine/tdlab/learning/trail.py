@@ -25,6 +25,16 @@ def _discounted(more: More, start: int, count: int) -> float:
 
 
 @inlined
+def _joint_ratio(memory: Memory, more: More, first: int) -> float:
+    """The product of π / b over the moves from `first` on (eq. 7.10)."""
+    trail, ratio, latest = more.notes.trail, 1.0, memory.position[0]["step"]
+    for time in range(first, latest + 1):
+        ratio *= trail[time & (len(trail) - 1)]["ratio"]
+    more.notes.detail[0]["ratio_step"], more.notes.detail[0]["ratio"] = latest + 1, ratio
+    return ratio
+
+
+@inlined
 def learn_from_trail(
     rule: Rule,
     memory: Memory,
@@ -33,6 +43,7 @@ def learn_from_trail(
     ends: bool,
     next_value: float,
     next_action: int,
+    ratio: float,
 ) -> None:
     """G = R₁ + γR₂ + … + γⁿ × what the latest state is worth (eq. 7.1).
 
@@ -42,7 +53,7 @@ def learn_from_trail(
     latest, mask = now["step"], len(trail) - 1
     entry = trail[latest & mask]
     entry["state"], entry["action"], entry["reward"] = move.state, move.action, move.reward
-    waiting = now["waiting"] + 1
+    entry["ratio"], waiting = ratio, now["waiting"] + 1
     due = waiting if ends else max(0, waiting - more.n + 1)
     now["waiting"] = waiting - due
     if not due:
@@ -66,7 +77,8 @@ def learn_from_trail(
             continue
         if more.first_visit:
             more.notes.last_counted[state, column] = now["episode"]
-        move_towards(rule, memory, more, time, state, column, entry["target"], 1.0)
+        ratio = _joint_ratio(memory, more, time) if len(more.ratios) else 1.0
+        move_towards(rule, memory, more, time, state, column, entry["target"], ratio)
         remeasure(rule, memory, more, state)
     more.notes.detail[0]["step"], more.notes.detail[0]["moves"] = latest + 1, waiting
     update["next_value"] = np.nan if more.n == WHOLE_EPISODE else next_value

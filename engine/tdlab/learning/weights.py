@@ -47,10 +47,17 @@ def present_value(linear: Linear | None, memory: Memory, state: int, column: int
         value: float = memory.values[state, column]
         return value
     features, amounts = linear.active
-    value = 0.0
-    for k in range(features.shape[1]):
-        value += amounts[state, k] * linear.weights[features[state, k], column]
-    return value
+    # Two sums, which do not have to wait for each other.
+    weights, width, even, odd = linear.weights, features.shape[1], 0.0, 0.0
+    for pair in range(width // 2):
+        k = index(2 * pair)
+        even += amounts[state, k] * weights[features[state, k], column]
+        odd += amounts[state, k + 1] * weights[features[state, k + 1], column]
+    if width % 2:
+        even += (
+            amounts[state, index(width - 1)] * weights[features[state, index(width - 1)], column]
+        )
+    return even + odd
 
 
 @inlined

@@ -24,6 +24,8 @@ from tdlab.worlds.features import active_count, count_of
 _MOST_WORK = 1e9
 _MOST_DENSE = 5e6
 _RIDGE = 1e-11
+# A direction this much shorter than the longest is rounding.
+_DEPENDENT = 1e-13
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,27 @@ class Fits:
 
 
 def _solved(a: Any, b: Floats) -> Floats:
-    """Features often depend on each other. A ridge copes with that, and each round undoes it."""
+    """Tilings depend on each other. A ridge copes with that, and each round undoes it."""
+    if isinstance(a, np.ndarray):
+        return np.asarray(np.linalg.lstsq(a, b)[0], float)
     ridge = _RIDGE * (abs(a).max() or 1) * sparse.eye_array(len(b))
     solver, weights = splu(sparse.csc_array(a + ridge)), np.zeros(len(b))
     for _ in range(4):
         weights += solver.solve(b - a @ weights)
     return weights
+
+
+def _to_orthonormal(x: Floats, mass: Floats) -> Floats:
+    """What turns features into ones that are orthonormal under μ.
+
+    Polynomials and the like are so nearly dependent that their products lose every digit.
+    """
+    weighted = np.sqrt(mass)[:, None] * x
+    lengths = np.linalg.norm(weighted, axis=0)
+    lengths[lengths == 0] = 1
+    _, sizes, directions = np.linalg.svd(weighted / lengths, full_matrices=False)
+    kept = sizes > _DEPENDENT * sizes[0]
+    return np.asarray(directions[kept].T / sizes[kept] / lengths[:, None])
 
 
 def _errors(problem: Problem, onwards: Matrix, width: int) -> tuple[Callable[[Any], Any], str]:
@@ -90,6 +107,9 @@ def can_fit(problem: Problem) -> bool:
         return False
     columns = world.shape[1] if problem.spec.agent.estimates_q else 1
     active, count = active_count(features, world), count_of(features, world)
+    if not features.is_binary:
+        rows, width = world.shape[0] * columns, count * columns
+        return rows * width <= _MOST_DENSE and rows * width**2 <= 2 * _MOST_WORK
     solving = (count * columns) ** 3 / 10 if active > 1 else 0
     products = (
         len(world.outcomes.pair) * columns * active + world.shape[0] * (columns * active) ** 2
@@ -102,7 +122,7 @@ def fits_of(problem: Problem) -> Fits:
     world, features, truth = problem.world, features_in(problem), references(problem)[0]
     policy, pairs = evaluated_policy(problem), on_policy_distribution(problem)
     policy = optimal_policy(problem) if policy is None else policy
-    x = by_state = as_matrix(of_states(features, world), count_of(features, world))
+    x: Any = as_matrix(of_states(features, world), count := count_of(features, world))
     choices, mu = Choices.of(world), pairs.sum(axis=1) * np.isfinite(truth.v)
     averaging = choices.averaging(policy[world.allowed])
     if problem.spec.agent.estimates_q:
@@ -112,11 +132,13 @@ def fits_of(problem: Problem) -> Fits:
     else:
         mass, exact, onwards = mu, truth.v, averaging @ choices.moves
     mass, exact = mass * np.isfinite(exact), np.nan_to_num(exact)
-    weighted = (sparse.diags_array(mass) @ x).T.tocsr()
+    turn = None if features.is_binary else _to_orthonormal(x.toarray(), mass)
+    x = x if turn is None else x @ turn
+    weighted = (sparse.diags_array(mass) @ x).T
 
     def fit(label: str, errors: Callable[[Any], Any]) -> Fit:
         flat = _solved(weighted @ errors(x), weighted @ errors(exact))
-        weights = flat.reshape(by_state.shape[1], -1)
+        weights = (flat if turn is None else turn @ flat).reshape(count, -1)
         v = averaging @ (x @ flat) if problem.spec.agent.estimates_q else x @ flat
         v = np.where(mu > 0, v, np.where(world.terminal, 0, np.nan))
         with np.errstate(all="ignore"):

@@ -55,7 +55,9 @@ class Notation:
             rf"{target} - \updated{{\slot{{old_term}}}}",
             rf"{error}\;\slot{{delta_sign}}\;\slot{{delta}}",
         )
-        step = r"\slot{alpha}" + (r"\cdot " + _labelled(r"\slot{ratio}", r"\rho")) * self.has_ratio
+        step = r"\slot{alpha}"
+        if self.has_ratio and not traces:
+            step += r"\cdot " + _labelled(r"\slot{ratio}", r"\rho")
         then = r"\cdot \slot{trace}" * traces
         if self.is_linear:
             product = rf"\mathbf {'z' if traces else 'x'}^\top\mathbf x"
@@ -109,9 +111,16 @@ class Notation:
             self._line(f"δ ← R + γ {next_value} − {self._entry}"),
             self._line(f"all z ← γλ z{fade}"),
             self._line(rise),
+            *[self._line("all z ← z π(A|S) / b(A|S)")] * self.has_ratio,
             Line(f"all {self.learned} ← {self.learned} + α δ z", 1, "trace"),
         ]
 
     def return_lines(self, when: str, target: str) -> list[Line]:
         error = f"[G − {self._entry}]"
-        return [Line(when, 1), self._line(f"G ← {target}", 2), self._moving(error, self._entry, 2)]
+        ratio = [self._line("ρ ← Π π / b over those moves", 2)] * self.has_ratio
+        return [
+            Line(when, 1),
+            *ratio,
+            self._line(f"G ← {target}", 2),
+            self._moving(error, self._entry, 2),
+        ]

@@ -79,13 +79,26 @@ class Fourier(Features):
     )
 
 
+def _rows(given: Any) -> Any:
+    """An array marks a wall by a row of NaN."""
+    rows = listed(given)
+    if not isinstance(rows, list):
+        return rows
+    rows = [listed(row) for row in rows]
+    for state, row in enumerate(rows):
+        if isinstance(row, list) and None in row and any(each is not None for each in row):
+            cause = f"Row {state:,} has NaN or null among its numbers."
+            raise SpecError("", cause, "Write 0 for a feature that is not active.")
+    return [None if isinstance(row, list) and None in row else row for row in rows]
+
+
 class Matrix(Features):
     title = "Matrix"
     is_binary = False
     mistaken_names = {"matrix": "'rows'", "initial_weights": "'weights'"}
 
     kind: Literal["matrix"] = "matrix"
-    rows: Annotated[list[list[Reward] | None], BeforeValidator(listed)] = Field(
+    rows: Annotated[list[list[Reward] | None], BeforeValidator(_rows)] = Field(
         min_length=1, description="Each state's features; null for a wall or a terminal."
     )
     weights: Annotated[list[Reward], BeforeValidator(listed)] = Field(

@@ -1,11 +1,8 @@
 """The methods that learn from moves. Each declares its equation and pseudocode here."""
 
-from typing import Literal, Self
-
-from pydantic import model_validator
+from typing import Literal
 
 from tdlab import limits
-from tdlab.errors import SpecError
 from tdlab.spec.agent import Line
 from tdlab.spec.base import setting
 from tdlab.spec.equations import Notation
@@ -163,13 +160,6 @@ class TemporalDifference(WithFeatures, WithLookahead, Prediction):
 
     algorithm: Literal["td"]
     behaviour: Behaviour = None
-
-    @model_validator(mode="after")
-    def _check_one_step(self) -> Self:
-        if self.behaviour is not None and self.looks_further:
-            cause = "An importance ratio corrects one step, and this target looks further."
-            raise SpecError("behaviour", cause, "Set n to 1 and lambda to 0, or leave it out.")
-        return self
 
     def formulas(self) -> tuple[str, str]:
         return _formulas_ahead(self, self.notation, "V(S')")

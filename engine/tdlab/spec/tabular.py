@@ -168,7 +168,8 @@ Behaviour = Annotated[
     Policy | None,
     setting(
         "behaviour",
-        "A fixed policy to act by: optimal, random or a table. TD weights its updates by π / b.",
+        "A fixed policy to act by: optimal, random or a table. TD then weights its updates "
+        "by the importance ratio.",
         live=True,
     ),
 ]

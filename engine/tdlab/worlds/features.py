@@ -82,9 +82,10 @@ def completed(given: Features, world: World | Simulator, algorithm: str) -> Feat
         cause = f"{space.reason}, so it cannot have features of the kind {given.kind!r}."
         raise SpecError(_FIELD, cause, f"Use {' or '.join(space.kinds)}.")
     longest, dimensions = max(space.sizes), len(space.sizes)
+    shortest = min((size for size in space.sizes if size > 1), default=1)
     side = (_USUAL_COUNT.get(given.kind, 1) / getattr(given, "tilings", 1)) ** (1 / dimensions)
     usual: dict[str, Any] = {
-        "groups": min(10, max(2, int(side)), -(-longest // 2) if longest < 20 else 10),
+        "groups": min(10, max(2, int(side)), -(-longest // 2) if longest < 20 else 10, shortest),
         "tiles": min(8, max(1, int(side) - 1), max(2, longest / 2)),
         "order": min(5, max(1, int(side) - 1), max(1, longest - 1)),
     }
@@ -141,13 +142,14 @@ def check_fit(features: Features, world: World | Simulator, columns: int) -> Non
 def description(features: Features, world: World | Simulator) -> str:
     def across(side: int) -> str:
         dimensions = len(space_of(world).sizes)
-        return "×".join([str(side)] * dimensions) if dimensions < 4 else f"{side}^{dimensions}"
+        return "×".join([str(side)] * dimensions) if dimensions < 4 else f"{side} a side"
 
     match features:
         case Aggregation():
-            return f"{across(features.groups)} groups"
+            return f"{across(features.groups)} group{'s' * (features.groups > 1)}"
         case Tiles():
-            return f"{features.tilings} tilings of {across(features.tiles)}"
+            plural = "s" * (features.tilings > 1)
+            return f"{features.tilings} tiling{plural} of {across(features.tiles)}"
         case Fourier():
             return f"Fourier, order {features.order}"
     return "one-hot" if isinstance(features, OneHot) else "a given matrix"

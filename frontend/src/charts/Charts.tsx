@@ -132,7 +132,8 @@ export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
             {index === 0 && seeds > 0 && (
               <Key colour="curve">
                 {isAlone && !averaged && title.length < 20 && "mean of "}
-                {whole(seeds)} seeds{isAlone && ", middle half shaded"}
+                {whole(seeds)} seeds
+                {isAlone && `, middle half${title.length < 20 || !averaged ? " shaded" : ""}`}
               </Key>
             )}
             {Boolean(drawing.rug?.length) && <span class="key rug">target syncs</span>}

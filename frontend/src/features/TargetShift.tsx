@@ -6,7 +6,7 @@ function meaning(update: Update, terminated: boolean): string {
   const { next_value, target, target_after, old, new: updated } = update;
   if (next_value === null || terminated) return "no estimate is in it, so the gradient is whole";
   if (target !== target_after) return "it moved too, which a semi-gradient ignores";
-  return old === updated ? "no weight moved" : "S′ shares none of the weights that moved";
+  return old === updated ? "no weight moved" : "it reads none of the weights that moved";
 }
 
 /** The target before and after the update. */

@@ -5,6 +5,7 @@ import { useSize } from "../useSize";
 
 const MOST_NUMBERED = 12;
 const HEIGHT = 44;
+const LETTER = 7.6;
 const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉";
 
 const nameOf = (index: number) =>
@@ -20,9 +21,12 @@ export function WeightBar({ view, linear }: { view: View; linear: Linear }) {
   const [low, high] = [-roundUp(-least), roundUp(greatest) || Number(!least)];
   const y = (weight: number) => (HEIGHT * (high - weight)) / (high - low);
   const pitch = width / weights.length;
-  const isNumbered =
-    count <= MOST_NUMBERED &&
-    pitch >= (weights.some((weight) => weight < 0 && weight > -1) ? 46 : 34);
+  const texts =
+    count > MOST_NUMBERED
+      ? []
+      : weights.map((weight) => compact(Number(weight.toPrecision(pitch > 60 ? 3 : 2))));
+  const spare = pitch - LETTER * Math.max(0, ...texts.map(({ length }) => length)) - 3;
+  const isNumbered = texts.length > 0 && spare > 0;
   const lit = new Set(active.map(([at = 0]) => Math.floor(at / Math.ceil(count / weights.length))));
   const bars = (isLit: boolean, thinnest: number) => {
     const side = Math.max(thinnest, Math.min(44, pitch * (pitch > 3 ? 0.8 : 1)));
@@ -37,7 +41,9 @@ export function WeightBar({ view, linear }: { view: View; linear: Linear }) {
   return (
     <figure class="weights">
       <figcaption>
-        <b>{whole(count)} weights</b>
+        <b>
+          {whole(count)} {count > 1 ? "weights" : "weight"}
+        </b>
         {action && ` for “${scene.actions[column]}”`} · {scene.features?.title}
         <span class="updated">active</span>
       </figcaption>
@@ -48,7 +54,7 @@ export function WeightBar({ view, linear }: { view: View; linear: Linear }) {
       <div ref={ref}>
         <svg
           width={width}
-          height={HEIGHT + (isNumbered ? 17 : 0)}
+          height={HEIGHT + (texts.length ? 17 : 0)}
           role="img"
           aria-label={`The weights lie between ${short(least)} and ${short(greatest)}`}
         >
@@ -56,10 +62,10 @@ export function WeightBar({ view, linear }: { view: View; linear: Linear }) {
           <path d={bars(false, 0)} />
           <path class="updated" d={bars(true, 2.5)} />
           {isNumbered &&
-            weights.map((weight, at) => (
+            texts.map((text, at) => (
               <text key={at} x={(at + 0.5) * pitch} y={HEIGHT + 15} data-weight>
-                {pitch > 66 && `${nameOf(at)} `}
-                {Math.abs(weight) < 1000 ? short(weight, pitch > 50 ? 3 : 2) : compact(weight)}
+                {spare > 3 * LETTER && `${nameOf(at)} `}
+                {text}
               </text>
             ))}
         </svg>

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { Branch } from "../state/branch";
 import type { Session } from "../state/session";
 import { isPast } from "../state/view";
@@ -41,6 +42,7 @@ const LOST =
 /** Says in plain words why nothing is happening. */
 export function Notice({ session }: { session: Session }) {
   const { branch } = session;
+  const [dismissed, setDismissed] = useState("");
   const [connection, trouble] = [branch?.connection.value, session.trouble.value];
   if (connection === "lost") {
     return (
@@ -74,9 +76,15 @@ export function Notice({ session }: { session: Session }) {
     );
   }
   const message = connection !== "live" && branch?.run.value.message;
-  return message ? (
+  const said = `${branch?.run.value.id} ${message}`;
+  return message && said !== dismissed ? (
     <p class={`notice ${connection}`} role="status">
       {message}
+      {connection === "ended" && branch?.view.value && (
+        <button type="button" onClick={() => setDismissed(said)}>
+          OK
+        </button>
+      )}
     </p>
   ) : null;
 }

@@ -10,7 +10,7 @@ import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { colourer } from "../world/colours";
 import { Legend } from "../world/Legend";
-import type { Scale } from "../world/layers";
+import { type Scale, sharingScale } from "../world/layers";
 import { axesOf, dots, outlines, Plane, placeOf } from "./Plane";
 import { actionColour, boundsOf, valueColour } from "./palette";
 
@@ -36,8 +36,7 @@ interface Painted {
   scale?: Scale;
 }
 
-function aboutZero(name: string, numbers: Numbers, palette: Scale["palette"], most: number) {
-  const scale = { palette, low: -most, high: most };
+function aboutZero(name: string, numbers: Numbers, scale: Scale) {
   const colour = colourer(scale, dark.value);
   return {
     scale,
@@ -52,12 +51,20 @@ function painted(map: ValueMap, layer: MapLayer, name: string, sign: number): Pa
   // A cost dips just below 0 where nothing has been learned yet.
   const bounds = boundsOf(sign < 0 ? all.map((cost) => cost && Math.max(0, cost)) : all);
   if (layer === "Features") {
-    return { heights, bounds, ...aboutZero("shared features", map.shared ?? [], "value", 1) };
+    return {
+      heights,
+      bounds,
+      ...aboutZero("shared features", map.shared ?? [], sharingScale(map.shared ?? [])),
+    };
   }
   if (layer === "Footprint") {
     const changes = map.footprint?.v ?? [];
     const most = roundUp(Math.max(0, ...changes.map((change) => Math.abs(change ?? 0)))) || 1;
-    return { heights, bounds, ...aboutZero("change in value", changes, "error", most) };
+    return {
+      heights,
+      bounds,
+      ...aboutZero("change in value", changes, { palette: "error", low: -most, high: most }),
+    };
   }
   const plane = (title: string, surface: Surface) => ({
     name: title,

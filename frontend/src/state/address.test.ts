@@ -7,9 +7,10 @@ const named = (...names: string[]) => names.map((name) => ({ name }));
 const catalog = {
   worlds: [{ id: "maze", settings: named("slip"), algorithms: ["control"] }],
   algorithms: [
-    { id: "control", settings: named("alpha", "epsilon"), variants: {} },
+    { id: "control", settings: named("alpha", "epsilon", "features"), variants: {} },
     { id: "prediction", settings: named("alpha", "policy"), variants: {} },
   ],
+  features: [{ id: "tiles", settings: named("tilings") }],
   settings: named("episodes", "steps", "seed"),
 } as Catalog;
 
@@ -20,6 +21,8 @@ test("a bare address opens the first world and method", () => {
 });
 
 test.each([
+  { env: "maze", agent: { algorithm: "control", features: { kind: "tiles", tilings: 4 } } },
+  { env: "maze", agent: { algorithm: "control", features: { kind: "matrix", rows: [[1], null] } } },
   { env: { id: "maze", options: { slip: 0 } }, agent: { algorithm: "control", alpha: "9/(8+n)" } },
   { env: "maze", agent: { algorithm: "prediction", policy: ["u#", "rr"] }, seed: 2 ** 52 },
   { env: { grid: { rows: Array(90).fill("S.#".repeat(30)) } }, agent: { algorithm: "control" } },

@@ -21,8 +21,12 @@ interface Line {
   of(state: number): Shown | undefined;
 }
 
-function linesOf({ scene }: View, layer: Layer, truth: Truth): Line[] {
-  const own = (state: number) => layer.ofState(state) ?? layer.initial?.(state, null);
+function linesOf(view: View, layer: Layer, truth: Truth): Line[] {
+  const { scene } = view;
+  const own = (state: number) =>
+    layer.ofState(state) ??
+    layer.initial?.(state, null) ??
+    (view.linear && layer.isEstimate ? 0 : null);
   const exact = scene.truths[0] ?? truth;
   const fits = (scene.features?.fits ?? []).map(({ symbol, v }, at) => ({
     label: symbol,

@@ -7,7 +7,7 @@ export function Legend({ layer: { scale } }: { layer: Pick<Layer, "scale"> }) {
   const { palette } = scale;
   // Estimates can take a sign that no true value has, so both signs are always explained.
   const high = Math.max(-scale.low, scale.high);
-  const low = palette === "count" ? scale.low : -high;
+  const low = palette === "count" || scale.isOneSided ? scale.low : -high;
   const colour = colourer(scale, dark.value);
   const at = (share: number) => (palette === "count" ? high ** share : low + share * (high - low));
   const stops = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((stop) => colour(at(stop / 8)).css);

@@ -24,6 +24,8 @@ export interface Scale {
   palette: "value" | "error" | "count";
   low: number;
   high: number;
+  /** Whether nothing on it can be below 0. */
+  isOneSided?: boolean;
 }
 
 /** Null is drawn hatched: unvisited, or with no finite value. */
@@ -135,6 +137,11 @@ export function valueScale(view: View): Scale {
   return { palette: "value", low: least < 0 ? -limit : 0, high: greatest || !least ? limit : 0 };
 }
 
+export function sharingScale(shared: Shown[]): Scale {
+  const isOneSided = !shared.some((share) => Number(share) < 0);
+  return { palette: "value", low: isOneSided ? 0 : -1, high: 1, isOneSided };
+}
+
 const sum = (row: number[] = []) => row.reduce((total, count) => total + count, 0);
 
 const largest = (row: Shown[]) =>
@@ -217,7 +224,10 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
         meaning: `the estimate minus ${truth.label}`,
         scale: errorScale(0.5),
         ofState(state) {
-          const [learned, exact] = [estimate(state), truth.v[state]];
+          const [learned, exact] = [
+            view.linear ? (values.v[state] ?? null) : estimate(state),
+            truth.v[state],
+          ];
           return learned === null || exact == null ? null : learned - exact;
         },
       };
@@ -239,11 +249,7 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
         caption: "Shared features",
         meaning: `with ${scene.states[(view.latest.update ?? view.latest).state]}`,
         blank: "none",
-        scale: {
-          palette: "value",
-          low: view.footprint?.shared?.some((x) => Number(x) < 0) ? -1 : 0,
-          high: 1,
-        },
+        scale: sharingScale(view.footprint?.shared ?? []),
         isOwnScale: true,
         ofState: (state) => view.footprint?.shared?.[state] || null,
         boxes: view.linear?.boxes,

@@ -87,5 +87,7 @@ def run(
         if weights and not (isinstance(agent, Dqn) or features_of(agent)):
             raise SpecError("--weights", "A table has no weights.", "Leave this flag out.")
         ending = _learn(problem, out, weights, quiet)
-    if ending != "finished":
+    if ending == "diverged":
+        click.echo("The run diverged. Its episodes up to then are written.", err=True)
+    elif ending != "finished":
         raise click.ClickException(f"The run {ending} early. Its episodes so far are written.")

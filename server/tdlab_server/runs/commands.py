@@ -82,6 +82,8 @@ async def _check_can_move(run: Run, steps: bool) -> None:
     if run.is_over:
         longer = 'Lengthen it with "set", seek' if run.status == "finished" else "Seek"
         cause = f"This run is over: its status is {run.status}."
+        if run.status == "failed":
+            cause += f" {run.record.message}"
         raise Conflict("action", cause, f"{longer} back, or start a new run.")
     if steps and run.live.done:
         cause = "The first seed, which is the one that steps, has finished."

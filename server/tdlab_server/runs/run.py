@@ -16,6 +16,7 @@ from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.planners import PolicyIteration
 from tdlab.spec.tabular import Tabular
+from tdlab.worlds.catalogue import open_world
 from tdlab_server.held import ENDED, Held
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
@@ -27,7 +28,7 @@ from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Report
 
 _ENDING_MESSAGES = {
-    "diverged": "The values have grown without bound. If they should not, try a smaller step size.",
+    "diverged": "The values have grown without bound. If they should not, lower the step size.",
     "stopped": f"It has recorded {limits.EPISODES:,} episodes, the most that a run holds.",
 }
 
@@ -145,10 +146,12 @@ class Run(Held):
             raise Conflict("id", cause, "Its results can be read; to go on, start a new run.")
 
     async def check_can_go_on(self) -> None:
-        """A stored network may have lost its GPU or its environment. That must not fail it."""
+        """A stored run may have lost its GPU or its environment. That must not fail it."""
         self.check_replayable()
         if self.is_deep and not self.live.active:
             self.change(device=await self.pool.call("device_of", self.spec))
+        elif isinstance(self.spec["env"], str) and not self.live.active:
+            await asyncio.to_thread(open_world, self.spec["env"])
 
     def play(self, command: Play) -> asyncio.Future[None]:
         self.change(status="running", speed=self.speed_of(command))

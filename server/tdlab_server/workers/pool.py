@@ -157,7 +157,7 @@ class Pools:
     """DQN has workers of its own, which start when it is first asked for."""
 
     def __init__(self, size: int, gym_ids: Sequence[str] = ()) -> None:
-        self.tabular = Pool(size, Kind("tdlab_server.workers.tasks"))
+        self.tabular = Pool(size, Kind("tdlab_server.workers.tasks", tuple(gym_ids)))
         self._deep_kind = Kind("tdlab_server.workers.deep_tasks", tuple(gym_ids))
         self._deep: Pool | None = None
         self._devices: list[str] = []
