@@ -159,6 +159,15 @@ def _feature_kinds(name: str, entry: Entry) -> list[str]:
     return [kind for kind in space_of(world).kinds if kind != "matrix" or defaults.features]
 
 
+def spellings(word: str) -> list[str]:
+    """A word in lower case, and how a spec writes what the page shows with that word."""
+    titles = {name: entry.title for name, entry in CATALOGUE.items()}
+    titles |= {name: agent.title for name, agent in ALGORITHMS.items()}
+    names = [name for name, title in titles.items() if word in title.casefold().split()]
+    names += [name for name, setting in SETTINGS.items() if setting.symbol == word]
+    return [word, *(f'"{name.casefold()}"' for name in names)]
+
+
 def catalog() -> Catalog:
     return Catalog(
         worlds=[

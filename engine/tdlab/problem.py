@@ -201,4 +201,6 @@ def _check_size(spec: RunSpec, each: int, limit: int, what: str, fix: str) -> No
             f"{spec.seeds:,} seeds of {each:,} {what} make {each * spec.seeds:,}, "
             f"and a run holds at most {limit:,}."
         )
-        raise SpecError("seeds", cause, f"Use {fix}, or set seeds to {max(1, limit // each):,} at most.")
+        raise SpecError(
+            "seeds", cause, f"Use {fix}, or set seeds to {max(1, limit // each):,} at most."
+        )

@@ -209,3 +209,32 @@ def test_the_lab_draws_a_band_of_seeds_that_includes_its_changes(server, open_pa
     returns = tdlab.run(spec(episodes=50, seeds=100, interventions=changed)).returns
     band = reply.value.json()["curves"][0]
     assert band["high"] == pytest.approx(np.quantile(returns, 0.75, axis=0)[: len(band["x"])])
+
+
+def test_a_study_runs_after_saving_and_its_clicked_case_becomes_the_curves(server, open_page):
+    page = compare(open_page, server, walk() | {"axes": {"alpha": [0.1, 0.7]}}, series="error")
+    press(page, "Save")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("/sweeps/"))
+    press(page, "Study")
+    expect(page.get_by_role("img", name=re.compile("by step size"))).to_be_visible()
+    expect(page.locator(".drawn")).to_have_attribute("data-status", "finished")
+    area = page.locator(".u-over")
+    area.click(position={"x": area.bounding_box()["width"] - 15, "y": 50})
+    press(page, "Curves")
+    expect(page.get_by_role("slider", name="step size")).to_have_value("0.7")
+
+
+def test_results_that_the_form_does_not_describe_are_dimmed_and_cannot_be_saved(server, open_page):
+    page = compare(open_page, server, cliff())
+    expect_finals(page, cliff())
+    page.locator("#shared-seeds").fill("20000")
+    page.keyboard.press("Enter")
+    press(page, "OK")
+    expect(page.locator(".results")).to_have_css("opacity", "0.35")
+    expect(page.get_by_role("button", name="Save")).to_have_count(0)
+    page.locator("#shared-seeds").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator(".results")).to_have_css("opacity", "1")
+    press(page, "Log")
+    expect(page.locator(".drawn")).to_contain_text("none is above zero")

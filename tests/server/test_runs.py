@@ -172,3 +172,10 @@ def test_an_unkept_run_is_stored_once_it_is_named(server):
     assert server.http.patch(path, json={"name": name}).json()["kept"]
     assert server.get("/api/runs")["runs"][0]["name"] == name
     assert_same_results(server, path, request)
+
+
+def test_a_search_takes_words_as_the_page_shows_them(server):
+    path = server.finish(spec("random-walk-19", "mc", alpha=0.4321, episodes=1))
+    for words, count in (("Long Carlo α = 0.4321", 1), ("4×3 0.4321", 0), ("ε 0.4321", 0)):
+        found = server.get("/api/runs", search=words)["runs"]
+        assert [f"/api/runs/{run['id']}" for run in found] == [path] * count

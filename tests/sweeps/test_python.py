@@ -154,3 +154,12 @@ def test_a_faulty_or_oversized_sweep_is_refused_with_its_place(request_, field, 
 def test_a_budget_in_steps_cannot_outgrow_the_limit_on_episodes():
     with pytest.raises(tdlab.SpecError, match="over 2,000 episodes each"):
         tdlab.sweep({"base": spec("bandit", steps=3000, seeds=10_000)})
+
+
+def test_names_say_what_differs_and_nothing_that_an_axis_overrides():
+    base = {"env": "cliff-walking", "episodes": 1}
+    variants = [{"agent": {"algorithm": "sarsa"}}, {"agent": {"algorithm": "q-learning"}}]
+    sweep = {"base": base, "variants": variants}
+    assert tdlab.sweep(sweep).variants == ["SARSA, α = 30/(29+n)", "Q-learning, α = 0.5"]
+    variants[0]["agent"]["alpha"] = 0.3
+    assert tdlab.sweep(sweep | {"axes": {"alpha": [0.1]}}).variants == ["SARSA", "Q-learning"]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import orjson
 
 from tdlab.catalog import SETTINGS
+from tdlab.spec.agent import Agent
 from tdlab.spec.patches import Fields
 
 
@@ -33,9 +34,32 @@ def flat(patch: Fields) -> Fields:
     return found
 
 
-def variant_names(variants: list[Fields], titles: Sequence[str]) -> list[str]:
-    """A variant that has no name is called by its method, and by what sets it apart."""
-    given = [flat({n: v for n, v in each.items() if n != "name"}) for each in variants]
+def _unlike_defaults(agents: Sequence[Agent]) -> list[Fields]:
+    """The main settings in which methods of one kind differ, though nobody may have said so."""
+    settings = [{name: getattr(a, name) for name in a.marked("in-view")} for a in agents]
+    return [
+        {
+            name: value
+            for name, value in own.items()
+            if any(
+                other.watch_speed == agent.watch_speed and theirs.get(name, value) != value
+                for other, theirs in zip(agents, settings, strict=True)
+            )
+        }
+        for agent, own in zip(agents, settings, strict=True)
+    ]
+
+
+def variant_names(variants: list[Fields], agents: Sequence[Agent], axes: set[str]) -> list[str]:
+    """A variant that has no name is called by its method, and by what sets it apart.
+
+    An axis takes the place of a variant's own value.
+    """
+    titles = [agent.variant for agent in agents]
+    given = [
+        {n: v for n, v in (unlike | flat(each)).items() if n != "name" and n not in axes}
+        for each, unlike in zip(variants, _unlike_defaults(agents), strict=True)
+    ]
     names = []
     for variant, own, title in zip(variants, given, titles, strict=True):
         settings = [setting_text(name, value) for name, value in own.items()]

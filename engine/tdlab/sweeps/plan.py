@@ -175,7 +175,7 @@ def plan_sweep(given: object) -> Plan:
         return request, problem
 
     firsts = [problem_at(variant, *[0] * len(axes)) for variant in range(len(variants))]
-    names = variant_names(variants, [problem.spec.agent.variant for _, problem in firsts])
+    names = variant_names(variants, [each.spec.agent for _, each in firsts], {a.name for a in axes})
 
     def case_at(place: Sequence[int]) -> Case:
         request, problem = problem_at(*place) if any(place[1:]) else firsts[place[0]]

@@ -28,5 +28,8 @@ RETURNS = {"return", "greedy_return"}
 
 
 def check_series(name: str, known: dict[str, str]) -> None:
+    if name in SPLIT_TITLES.keys() - known.keys():
+        cause = f"Only the curves of a sweep with split_error have {quote(name)}."
+        raise SpecError("series", cause, 'Set "split_error": true, and ask for its curves.')
     if name not in known:
         raise SpecError("series", f"There is no series {quote(name)} here.", suggest(name, known))

@@ -1,15 +1,15 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { apiUrl } from "../api/client";
 import type { Catalog } from "../api/generated";
 import { Header } from "../Header";
 import { Save } from "../lab/Save";
 import { sweepTitle } from "../runs/title";
-import { settingsOf } from "../state/request";
+import { type Request, settingsOf, withSetting } from "../state/request";
 import { LayerPicker } from "../world/LayerPicker";
 import { type Comparison, curvesQuery, type Shown } from "./comparison";
-import { SPLIT, TABS } from "./draft";
+import { type Draft, SPLIT, TABS, type Variant } from "./draft";
 import { FigureView } from "./FigureView";
-import { Form, firstValues, requestOf } from "./Form";
+import { Form, firstValues, givenIn, requestOf } from "./Form";
 import { captionOf, figuresOf } from "./figure";
 import { Options } from "./Options";
 import { downloadPng } from "./print";
@@ -38,10 +38,33 @@ function Progress({ comparison }: { comparison: Comparison }) {
   );
 }
 
+/** The form, with the axes' values of the case that was clicked. */
+function atChosenCase(comparison: Comparison, catalog: Catalog, draft: Draft): Draft | null {
+  const { info, results } = comparison.shown.value ?? {};
+  const chosen = results?.results.find((each) => each.case === comparison.look.value.case);
+  if (!chosen || !info?.axes.length || comparison.isStored) return null;
+  const moved = (patch: Variant, isBase: boolean) =>
+    info.axes.reduce(
+      (sofar, { name, values }, at) =>
+        isBase || givenIn(patch, name) !== undefined
+          ? withSetting(catalog, sofar as Request, name, values[chosen.place[at + 1] ?? 0])
+          : sofar,
+      { env: draft.base.env, agent: {}, ...patch } as Variant,
+    );
+  const variants = draft.variants.map((variant) => {
+    const { env, ...rest } = moved(variant, false);
+    return variant.env ? { ...rest, env } : rest;
+  });
+  return { ...draft, base: moved(draft.base, true), variants };
+}
+
 function openTab(comparison: Comparison, tab: (typeof TABS)[number]) {
   const [draft, catalog] = [comparison.draft.value, comparison.catalog.value as Catalog];
   const series =
     comparison.look.value.series === SPLIT && tab !== "Curves" ? { series: "error" } : {};
+  const leavesStudy = tab !== "Study" && comparison.look.value.tab === "Study";
+  const atCase = leavesStudy && draft && atChosenCase(comparison, catalog, draft);
+  if (atCase) return comparison.edit(atCase, { tab, ...series });
   if (tab !== "Study" || !draft || Object.keys(draft.axes ?? {}).length)
     return comparison.view({ tab, ...series });
   const setting = settingsOf(catalog, requestOf(draft, draft.variants[0] ?? {})).find(
@@ -60,10 +83,18 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
   );
   const caption = current ? captionOf(current, look, figures) : "";
   const file = look.tab === "Study" ? "results.csv" : `curves.csv?${curvesQuery(look, CSV_POINTS)}`;
-  const isStale = shown?.path !== comparison.source.value?.path;
-  const isEmpty = figures.every(
-    ({ traces, heat }) => !heat && traces.every(({ y }) => y.every((each) => each === null)),
+  const isStale = comparison.isBehind.value || shown?.path !== comparison.source.value?.path;
+  const values = figures.flatMap(({ traces }) =>
+    traces.flatMap(({ y }) => y.filter((each) => each !== null)),
   );
+  const isOffScale = look.log && values.length > 0 && values.every((value) => value <= 0);
+  const isEmpty = isOffScale || !(values.length || figures.some(({ heat }) => heat));
+  const nothing = isOffScale
+    ? "A log scale cannot show these values: none is above zero."
+    : comparison.standing.value?.status === "running"
+      ? "Waiting for the first seeds. The very first use of a method compiles it, which can take half a minute."
+      : current &&
+        `There is nothing to draw: no seed has finished an episode with this series${look.from === null ? "" : " in this range"}.`;
   return (
     <section class="card figures" aria-label="Results">
       <div class="heading">
@@ -83,7 +114,12 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
               <button
                 type="button"
                 disabled={isEmpty}
-                onClick={() => downloadPng(figures, caption)}
+                onClick={() =>
+                  downloadPng(
+                    figures.map((figure) => ({ ...figure, chosen: null })),
+                    caption,
+                  )
+                }
               >
                 PNG
               </button>
@@ -103,13 +139,7 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
             data-status={(current?.curves ?? current?.results)?.status}
           >
             {isEmpty ? (
-              <p class="muted">
-                {comparison.standing.value?.status === "running" &&
-                  "Waiting for the first seeds. The very first use of a method compiles it, in about ten seconds."}
-                {current &&
-                  comparison.standing.value?.status !== "running" &&
-                  "There is nothing to draw: no seed has finished an episode with this series."}
-              </p>
+              <p class="muted">{nothing}</p>
             ) : (
               figures.map((figure, index) => (
                 <FigureView
@@ -135,13 +165,16 @@ export function Compare({ comparison }: { comparison: Comparison }) {
     comparison.source.value,
   ];
   const { trouble } = comparison;
+  // A form that was refused has no sweep to save, even once its message is gone.
+  const isRefused = useRef(false);
+  isRefused.current = comparison.isBehind.value && (isRefused.current || Boolean(trouble.value));
   useEffect(() => {
     document.title = "Compare · tdlab";
   }, []);
   return (
     <div class="lab compare">
       <Header page="Compare">
-        {catalog && source?.info && (
+        {catalog && source?.info && !isRefused.current && (
           <Save
             what="comparison"
             isKept={source.info.kept}

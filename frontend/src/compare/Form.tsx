@@ -121,6 +121,9 @@ function Axes(props: FormProps) {
             <option value="" disabled={index === 0}>
               nothing
             </option>
+            {name && !settings.some((each) => each.name === name) && (
+              <option disabled>{name}</option>
+            )}
             {settings.map((each) => (
               <option
                 key={each.name}
@@ -147,6 +150,7 @@ function Axes(props: FormProps) {
     <fieldset aria-label="Axes">
       {row(0, "Vary")}
       {axes.length > 0 && row(1, "and")}
+      {axes.length > 2 && row(2, "and")}
       <small>
         Write <code>1, 2, 4</code> or <code>0.1 to 1 in 10</code>.
       </small>
@@ -161,6 +165,8 @@ export function firstValues(
 ): unknown[] {
   if (kind === "switch") return [false, true];
   if (choices.length) return choices;
+  // Far above these, an episode is a long random walk.
+  if (name === "epsilon") return [0.01, 0.03, 0.1, 0.2, 0.3];
   const spec = comparison.source.value?.info?.specs[0] as Request | undefined;
   const present =
     Number.parseFloat(

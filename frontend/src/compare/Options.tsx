@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { capitalised } from "../format";
 import { TextInput } from "../lab/fields";
 import { parseValue, valueText } from "../state/request";
 import type { Comparison } from "./comparison";
@@ -13,6 +14,9 @@ export function Options({ comparison }: { comparison: Comparison }) {
   const isStudy = look.tab === "Study";
   const canSplit = !isStudy && "error" in offered && comparison.draft.value;
   const series = {
+    ...(!(look.series in offered) && {
+      [look.series]: capitalised(look.series.replaceAll("_", " ")),
+    }),
     ...Object.fromEntries(Object.entries(offered).filter(([name]) => !SPLIT_PARTS.test(name))),
     ...((canSplit || look.series === SPLIT) && { [SPLIT]: "Bias² and variance" }),
   };

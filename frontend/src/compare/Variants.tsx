@@ -30,7 +30,10 @@ function VariantCard({ index, ...props }: FormProps & { index: number }) {
   const info = comparison.source.value?.info;
   const spec = info?.specs[index] as Request | undefined;
   const request = requestOf(draft, variant, spec);
-  const settings = settingsOf(catalog, request).filter(({ name }) => !OF_ALL.includes(name));
+  const axes = comparison.look.value.tab === "Study" ? Object.keys(draft.axes ?? {}) : [];
+  const settings = settingsOf(catalog, request).filter(
+    ({ name }) => !OF_ALL.includes(name) && !axes.includes(name),
+  );
   const own = settings.filter(({ name }) => givenIn(variant, name) !== undefined);
   const able = worldOf(catalog, request)?.algorithms;
   const methods = methodsOf(catalog.algorithms.filter(({ id }) => able?.includes(id) ?? true));
@@ -39,11 +42,12 @@ function VariantCard({ index, ...props }: FormProps & { index: number }) {
       algorithm === request.agent.algorithm &&
       Object.keys(marks).every((name) => givenIn(variant, name) !== undefined),
   );
-  const replace = (next: Variant, base = draft.base) =>
-    comparison.edit({ ...draft, base, variants: draft.variants.with(index, next) });
+  const replace = (next: Variant) =>
+    comparison.edit({ ...draft, variants: draft.variants.with(index, next) });
   const set = async ({ name }: Setting, value: unknown) => {
     const patch = { env: request.env, agent: {}, ...variant } as Request;
-    const { env, ...rest } = withSetting(catalog, patch, name, value);
+    // A name that it was given may no longer be true.
+    const { env, name: _, ...rest } = withSetting(catalog, patch, name, value);
     replace(withoutNulls(env === request.env ? rest : { ...rest, env }));
     return true;
   };
@@ -51,7 +55,18 @@ function VariantCard({ index, ...props }: FormProps & { index: number }) {
     const { algorithm = "", variant: marks } = methods.find(({ id }) => id === chosen) ?? {};
     const seeds = Math.min(NETWORK_SEEDS, Number(draft.base.seeds ?? 1));
     const base = isNetwork(catalog, algorithm) ? { ...draft.base, seeds } : draft.base;
-    replace({ agent: { algorithm, ...marks } }, base);
+    const variants = draft.variants.with(index, { agent: { algorithm, ...marks } });
+    const isLeft = ([name]: [string, unknown]) =>
+      variants.some((each) =>
+        settingsOf(catalog, requestOf(draft, each, spec)).some((setting) => setting.name === name),
+      );
+    const left = Object.entries(draft.axes ?? {}).filter(isLeft);
+    comparison.edit({
+      ...draft,
+      base,
+      variants,
+      ...(left.length > 0 && { axes: Object.fromEntries(left) }),
+    });
   };
   const add = (name: string) => {
     const setting = settings.find((each) => each.name === name);

@@ -66,7 +66,7 @@ function columnsFor(count: number, view: View | undefined, width: number, height
 /** The first seed of each variant, live and side by side. */
 export function Worlds({ comparison, shown }: { comparison: Comparison; shown: Shown }) {
   const troupe = useMemo(() => new Troupe(comparison.trouble), []);
-  const [wanted, setWanted] = useState<LayerName>("Q");
+  const wanted = comparison.look.value.layer as LayerName;
   const [ref, room] = useSize();
   const firsts = shown.results?.results.filter(({ place }) => !place.slice(1).some(Boolean));
   useEffect(() => {
@@ -98,7 +98,11 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
   return (
     <div class="worlds">
       <div class="heading">
-        <LayerPicker names={names} chosen={chosen} onChange={setWanted} />
+        <LayerPicker
+          names={names}
+          chosen={chosen}
+          onChange={(layer) => comparison.view({ layer })}
+        />
         {finite[0] && finite[0].scene.picture.kind !== "bandit" && (
           <Legend layer={layerFor({ ...finite[0], beside: finite }, chosen)} />
         )}

@@ -68,6 +68,8 @@ export class Comparison {
   readonly source = signal<Source | null>(null);
   readonly shown = signal<Shown | null>(null);
   readonly standing = signal<Pick<CurveReport, "status" | "progress" | "message"> | null>(null);
+  /** Whether the form asks for a sweep that is not `source`: one on its way, or refused. */
+  readonly isBehind = signal(false);
   /** The request that `source` was made for. Null if it is stored, and the form has not changed. */
   private sent: string | null = null;
   private isWanted = false;
@@ -112,9 +114,11 @@ export class Comparison {
   view(changes: Partial<Look>) {
     const isOtherChart = ["tab", "series", "by", "log", "heat"].some((name) => name in changes);
     this.look.value = { ...this.look.value, ...(isOtherChart && NO_ZOOM), ...changes };
-    const { series } = this.look.value;
-    if (series === SPLIT && this.draft.value && !this.source.value?.info?.request.split_error)
-      this.sent ??= "";
+    const [{ series, tab }, info] = [this.look.value, this.source.value?.info];
+    // A stored sweep may lack what is now to be shown.
+    const lacks =
+      (series === SPLIT && !info?.request.split_error) || (tab === "Study" && !info?.axes.length);
+    if (lacks && this.draft.value) this.sent ??= "";
     this.showInAddress();
     this.refresh();
   }
@@ -132,6 +136,11 @@ export class Comparison {
       [this.source.value, this.sent] = [{ path, info }, null];
       this.showInAddress();
     });
+
+  /** Whether it shows a stored sweep that the form has not changed. */
+  get isStored() {
+    return this.sent === null;
+  }
 
   caseOf = (path: string, number: number) => call<CaseInfo>("GET", `${path}/cases/${number}`);
 
@@ -156,18 +165,23 @@ export class Comparison {
 
   private writeAddress() {
     const [source, look] = [this.source.value, this.look.value];
-    const stored = this.sent === null ? source : null;
+    const stored = this.isStored ? source : null;
     const subject = stored
       ? { runs: stored.info ? null : decodeURIComponent(stored.path.slice("overlays/".length)) }
       : { sweep: this.draft.value };
     const page = stored?.info ? stored.path : "compare";
     const leavesStored = pagePath().startsWith("sweeps/") && page === "compare";
-    history[leavesStored ? "pushState" : "replaceState"](null, "", addressOf(page, subject, look));
+    history[leavesStored ? "pushState" : "replaceState"](
+      null,
+      "",
+      addressOf(page, { ...subject, tab: stored?.info?.axes.length ? look.tab : null }, look),
+    );
   }
 
   private take(source: Source, sent: string | null) {
     this.release();
     this.source.value = source;
+    this.isBehind.value = false;
     [this.sent, this.began] = [sent, performance.now()];
   }
 
@@ -200,6 +214,7 @@ export class Comparison {
     const request =
       this.sent !== null && draft && sweepOf(this.catalog.value as Catalog, draft, look);
     const isNew = request && JSON.stringify(request) !== this.sent;
+    this.isBehind.value = Boolean(isNew);
     if (isNew) {
       const info = await call<SweepInfo>("POST", "sweeps?keep=false", request);
       this.take({ path: `sweeps/${info.id}`, info }, JSON.stringify(request));

@@ -32,6 +32,8 @@ export const USUAL_LOOK = {
   span: "all" as "all" | "final",
   log: false,
   heat: false,
+  /** That of the worlds. */
+  layer: "Q",
   /** The corners of the zoom. */
   from: null as number | null,
   to: null as number | null,

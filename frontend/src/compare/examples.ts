@@ -31,7 +31,7 @@ export const EXAMPLES: Record<string, [Draft, Partial<Look>]> = {
     },
     { tab: "Study", series: "error" },
   ],
-  "Maximisation bias": [
+  "Maximisation bias: going left takes 2 steps": [
     {
       base: { env: "maximisation-bias", agent: { alpha: 0.1 }, episodes: 300, seeds: 1000 },
       variants: methods({ algorithm: "q-learning" }, { algorithm: "double-q" }),

@@ -67,6 +67,8 @@ const COLOURS = [
 export const variantColour = (variant: number) => COLOURS[variant % COLOURS.length] as string;
 
 const DASHES: Record<string, number[]> = { squared_bias: [9, 5], variance: [2, 4] };
+/** Where colour stands for a setting, these tell the variants apart. */
+const VARIANT_DASHES = [[], [9, 5], [2, 4], [9, 4, 2, 4]];
 const SPANS = { all: "all its episodes", final: "the last tenth of its episodes" };
 
 const axisTitle = ({ label, symbol }: Axis) => `${label} ${symbol}`.trim();
@@ -209,6 +211,7 @@ function studyFigures({ results: report, info, look: fetched }: Shown, look: Loo
   const [x, places] = axisScale(first, look);
   const isOrdered =
     others.length > 0 && (info.variants.length === 1 || groups.length > COLOURS.length);
+  const shades = groups.length / info.variants.length;
   const traces = groups.map((group, index): Trace => {
     const [variant = 0, , ...rest] = group[0]?.place ?? [];
     const settings = others.map(
@@ -221,8 +224,9 @@ function studyFigures({ results: report, info, look: fetched }: Shown, look: Loo
     return {
       label: [...named, ...settings].join(", "),
       colour: isOrdered
-        ? interpolateViridis(0.12 + (0.78 * index) / Math.max(1, groups.length - 1))
+        ? interpolateViridis(0.12 + (0.78 * (index % shades)) / Math.max(1, shades - 1))
         : variantColour(index),
+      dash: isOrdered ? VARIANT_DASHES[variant % VARIANT_DASHES.length] : undefined,
       x: points.map(placeOf),
       y: column("value"),
       band: [column("low"), column("high")],
@@ -257,6 +261,10 @@ export function captionOf(
   const isOffScale =
     look.log && traces.some(({ y }) => y.some((value) => value !== null && value <= 0));
   const seeds = Math.max(0, ...entries.map((entry) => entry.seeds));
+  const [drawn, all] = [
+    new Set(entries.map((entry) => entry.case)).size,
+    results?.results.length ?? 0,
+  ];
   const study = `${capitalised(fetched.centre)} of ${seeds} seeds, each scored by its mean over ${SPANS[look.span]}.`;
   return [
     curves?.caption ?? study,
@@ -264,6 +272,9 @@ export function captionOf(
       traces.length > 0 &&
       seeds > 1 &&
       `Shaded: the 95% confidence interval of the ${fetched.centre}.`,
+    drawn > 1 &&
+      drawn < all &&
+      `These are the first ${drawn} of ${all} cases. Click a point under Study for any other.`,
     traces.some(({ extremes }) => extremes) && "Faint: its range before averaging.",
     diverged && (curves ? "Some seeds diverged." : "A gap is a case in which a seed diverged."),
     isOffScale && "A log scale cannot show zero or less.",

@@ -60,7 +60,7 @@ class Painter {
     for (const trace of figure.traces) this.shade(trace, trace.extremes, 0.1, true);
     for (const trace of figure.traces) this.shade(trace, trace.band, 0.2);
     for (const trace of figure.traces) this.line(trace);
-    for (const optimum of figure.optima) this.optimum(optimum);
+    for (const [at, optimum] of figure.optima.entries()) this.optimum(optimum, at);
     context.restore();
   }
 
@@ -116,7 +116,7 @@ class Painter {
     });
   }
 
-  private optimum({ value, label: name }: Mark) {
+  private optimum({ value, label: name }: Mark, index: number) {
     const { context, unit, inks } = this;
     const { left, width, top } = this.plot.bbox;
     const [y, label] = [Math.round(this.y(value)), `${name} ${short(value)}`];
@@ -133,7 +133,10 @@ class Painter {
       textAlign: "right",
       textBaseline: "alphabetic",
     });
-    const place = [left + width - 4 * unit, y + (y - top < 20 * unit ? 17 : -5) * unit] as const;
+    const place = [
+      left + width - ((index * 130 * unit) % (0.8 * width)) - 4 * unit,
+      y + (y - top < 20 * unit ? 17 : -5) * unit,
+    ] as const;
     [context.strokeStyle, context.lineWidth] = [inks.card, 4 * unit];
     context.strokeText(label, ...place);
     context.fillText(label, ...place);
@@ -145,6 +148,11 @@ class Painter {
     const scaled = isLog ? Math.log : Number;
     const [low, high] = bounds.map((bound) => scaled(bound)) as [number, number];
     Object.assign(context, { font: font(12 * unit), textAlign: "center", textBaseline: "middle" });
+    const textOf = (value: number | null) =>
+      value === null ? "" : compact(Number(value.toPrecision(width > 48 * unit ? 3 : 2)));
+    const fits = ({ value }: Heat["cells"][0][0]) =>
+      context.measureText(textOf(value)).width < width - 4 * unit;
+    const isNumbered = height > 15 * unit && cells.flat().every(fits);
     let outline: [number, number] | null = null;
     cells.forEach((column, across) => {
       column.forEach(({ value, case: number }, up) => {
@@ -153,11 +161,8 @@ class Painter {
         const colour = Number.isFinite(share) ? interpolateViridis(share) : this.inks.grid;
         context.fillStyle = colour;
         context.fillRect(x - width / 2, y - height / 2, width + 1, height + 1);
-        const text =
-          value === null ? "" : compact(Number(value.toPrecision(width > 48 * unit ? 3 : 2)));
         context.fillStyle = lab(colour).l > 55 ? "#111827" : "#ffffff";
-        if (context.measureText(text).width < width - 4 * unit && height > 15 * unit)
-          context.fillText(text, x, y);
+        if (isNumbered) context.fillText(textOf(value), x, y);
         if (number === this.figure.chosen) outline = [x - width / 2, y - height / 2];
       });
     });

@@ -54,7 +54,12 @@ export class Troupe {
   play = () => this.move({ action: "play", speed: this.speed.value ?? "max" });
   pause = () => this.move({ action: "pause" }).then(() => this.align());
   step = (unit: "step" | "episode") => this.move({ action: "step", unit });
-  back = () => this.queue(async () => this.seekAll(Math.max(0, (await this.halt()) - 1)));
+  back = () =>
+    this.queue(async () => {
+      await this.halt();
+      const back = (branch: Branch) => branch.seekOrEnd(Math.max(0, branch.run.value.step - 1));
+      await Promise.all(this.branches.value.map(back));
+    });
 
   seek = (place: Place) =>
     this.latest("seek", async () => {
@@ -74,13 +79,9 @@ export class Troupe {
       if (going.length) await this.seekAll(Math.min(...going.map(({ run }) => run.value.step)));
     });
 
-  /** Resolves to the furthest step on show. */
-  private async halt() {
+  private halt() {
     this.plays.value = false;
-    const runs = await Promise.all(
-      this.branches.value.map((branch) => branch.control({ action: "pause" })),
-    );
-    return Math.max(...runs.map(({ step }) => step));
+    return Promise.all(this.branches.value.map((branch) => branch.control({ action: "pause" })));
   }
 
   private seekAll = (step: number) =>

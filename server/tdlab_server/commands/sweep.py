@@ -92,6 +92,8 @@ def sweep(
             given["base"] = overlay(base | ({"env": world_in(world)} if world else {}), flags)
         given |= {"variants": [_variant(text) for text in variant]} if variant else {}
         given |= {"axes": dict(map(_axis, axis))} if axis else {}
+        if axis and len(given["axes"]) < len(axis):
+            raise SpecError("--axis", "A setting is given twice.", "List its values with commas.")
         plan = plan_sweep(given)
         kept = Parts(parts or user_cache_path("tdlab", appauthor=False), plan)
         # A wrong path must not cost a finished sweep, nor a stopped sweep an earlier file.

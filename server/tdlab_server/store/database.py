@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import FileLock, Timeout
 
+from tdlab.catalog import spellings
 from tdlab_server.store.schema import StoreUnavailable, connect
 
 Parameters = ParamSpec("Parameters")
@@ -81,12 +82,14 @@ class Database:
     ) -> tuple[list[Any], int | None]:
         """Return kept rows, newest first, and the `before` of the next page if there is one.
 
-        Each word of `search` must be in the text `searched`, in either case.
+        Each word of `search` must be in the text `searched`, in any case or spelling.
         """
-        words = search.casefold().split()
+        words = [spellings(word) for word in search.casefold().split() if word != "="]
         sql = f"SELECT number, {columns} FROM {table} WHERE number < ?"
-        sql += f" AND instr(casefold({searched}), ?)" * len(words) + " ORDER BY 1 DESC LIMIT ?"
-        rows = self._kept.execute(sql, (before or 2**63 - 1, *words, limit + 1)).fetchall()
+        for each in words:
+            sql += f" AND ({' OR '.join([f'instr(casefold({searched}), ?)'] * len(each))})"
+        values = before or 2**63 - 1, *(spelling for each in words for spelling in each), limit + 1
+        rows = self._kept.execute(f"{sql} ORDER BY 1 DESC LIMIT ?", values).fetchall()
         return [row[1:] for row in rows[:limit]], rows[limit - 1][0] if len(rows) > limit else None
 
     def _keep(self, key: str, table: str, columns: str, owner: str, others: list[str]) -> None:

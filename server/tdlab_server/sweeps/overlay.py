@@ -31,7 +31,7 @@ def _names(runs: list[Run]) -> list[str]:
         | {"name": run.record.name}
         for run, own in zip(runs, given, strict=True)
     ]
-    return variant_names(variants, [run.agent.parse(run.spec["agent"]).variant for run in runs])
+    return variant_names(variants, [run.agent.parse(run.spec["agent"]) for run in runs], set())
 
 
 def _counted(run: Run) -> list[Part]:
