@@ -149,7 +149,7 @@ class Learner:
                 method.force(choice_number(self.problem, script.choices[clock]))
         seed = method.seed
         chunk = method.advance(min(steps, script.steps_to_next(clock) or steps), episodes)
-        if script.changes and method.seed != seed:
+        if method.seed != seed:
             self._enter(0)
             self.method.advance(0)
         self._enter(script.phase_at(self.clock))

@@ -169,7 +169,7 @@ def test_stored_runs_are_searched_renamed_and_overlaid(server, open_page):
     page.get_by_label("Overlay SARSA").check()
     page.get_by_label("Overlay <i>planned").check()
     press(page, "Overlay 2")
-    expect(page.locator(".key")).to_have_text(["SARSA", "<i>planned"])
+    expect(page.locator(".key")).to_have_text(["SARSA, α = 30/(29+n)", "<i>planned"])
     page.get_by_label("Series").select_option("steps")
     variants = [{"agent": request["agent"]} for request in requests]
     expect_finals(page, {"base": requests[0], "variants": variants}, "steps")

@@ -201,3 +201,10 @@ def test_a_player_does_not_catch_up_after_a_pause_or_a_stall():
     player.control(Step(count=3), now=7200.0)
     play(player, 7200.0, 10)
     assert player.learner.steps == before + 3
+
+
+def test_a_snapshot_between_two_seeds_of_a_hosted_world_shows_the_next_deal():
+    request = spec("Blackjack-v1", "mc", episodes=7, seeds=3)
+    learner = learner_for(request)
+    learner.advance(10_000, episodes=7)
+    assert_same_state(Learner(learner.script, range(3), learner.snapshot()), learner)
