@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
 NODE_MODULES := frontend/node_modules/.package-lock.json
 BUNDLE := server/tdlab_server/static/index.html
-FRONTEND := $(shell find frontend/src) $(wildcard frontend/*.html frontend/*.ts)
+FRONTEND := $(shell find frontend/src frontend/public) $(wildcard frontend/*.html frontend/*.ts)
 
 .PHONY: run test lint format generate bench wheel
 
@@ -52,5 +52,5 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BUNDLE)
 	touch $@
 
 $(INSTALLED_DEV): $(INSTALLED)
-	$(BIN)/python -m pip install --constraint constraints.txt --group dev --editable ".[atari,cluster,matplotlib]"
+	$(BIN)/python -m pip install --constraint constraints.txt --group dev --editable ".[atari,cluster,matplotlib,notebook]"
 	touch $@

@@ -17,6 +17,7 @@ from tdlab.spec.grid import Grid
 from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport, SweepPage
 from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.routes.runs import RunPage
+from tdlab_server.sharing.messages import Identity, ShareList
 
 ROOT = Path(__file__).parent.parent
 _LEAD = "\nA live setting can be [changed on the way](algorithms.md#changes-on-the-way).\n"
@@ -51,6 +52,8 @@ def typescript() -> str:
         curves=CurveReport,
         results=ResultReport,
         case=CaseInfo,
+        shares=ShareList,
+        identity=Identity,
     )
     schema = _plain(api.model_json_schema(mode="serialization")) | {"title": "Api"}
     banner = "// Generated from the Python messages by `make generate`. Edit those instead."

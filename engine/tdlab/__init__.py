@@ -11,8 +11,20 @@ if TYPE_CHECKING:
     from tdlab.planning.solution import Solution, solve
     from tdlab.sweeps.local import sweep
     from tdlab.sweeps.result import SweepResult
+    from tdlab_server.notebook.show import show
 
-__all__ = ["Fits", "Result", "Solution", "SpecError", "SweepResult", "fit", "run", "solve", "sweep"]
+__all__ = [
+    "Fits",
+    "Result",
+    "Solution",
+    "SpecError",
+    "SweepResult",
+    "fit",
+    "run",
+    "show",
+    "solve",
+    "sweep",
+]
 
 # Loaded on first use, so that reading a spec does not wait for Numba and SciPy.
 _HOMES = {
@@ -20,6 +32,7 @@ _HOMES = {
     "Result": "tdlab.experiments.run",
     "sweep": "tdlab.sweeps.local",
     "SweepResult": "tdlab.sweeps.result",
+    "show": "tdlab_server.notebook.show",
     "fit": "tdlab.planning.fits",
     "Fits": "tdlab.planning.fits",
     "solve": "tdlab.planning.solution",

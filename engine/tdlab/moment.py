@@ -81,6 +81,11 @@ class Moment:
             np.array([*arrays.get("earlier_steps", [])[: len(earlier)], self.step]),
         )
 
+    def roles(self) -> dict[str, Arrays]:
+        """The weights that it has. The last two roles say what the latest update changed."""
+        every = {role: self.weights(role) for role in ("online", "target", "before", "latest")}
+        return {role: each for role, each in every.items() if each} if every["online"] else {}
+
     def weights(self, role: str) -> Arrays:
         """By name and seed: "online", "target" or, in a snapshot, "all". Features' are "w"."""
         if role == "all" and "earlier/w" in self.arrays:

@@ -7,24 +7,28 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from tdlab_server.access import Guard
+from tdlab_server.access.fairness import Threads, Throttle
+from tdlab_server.access.guard import Guard
+from tdlab_server.access.policy import Policy
 from tdlab_server.held import KEPT_IDLE_SECONDS
 from tdlab_server.refusals import MAX_BODY, install_refusals
 from tdlab_server.routes import (
     engine,
+    exports,
     figures,
     files,
     pages,
     results,
     runs,
+    shares,
     stream,
     sweeps,
     weights,
 )
 from tdlab_server.runs.registry import Registry
+from tdlab_server.sharing.shares import Shares
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.figures import forget_stale
 from tdlab_server.sweeps.registry import SweepRegistry
@@ -44,17 +48,27 @@ async def _keep_tidy(*registries: Registry | SweepRegistry) -> None:
 def create_app(
     store: Store,
     workers: int,
-    allowed_origins: Sequence[str],
-    gym_ids: Sequence[str],
-    cluster: str | None,
+    policy: Policy,
+    gym_ids: Sequence[str] = (),
+    cluster: str | None = None,
+    expects_guests: bool = False,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        asyncio.get_running_loop().set_default_executor(Threads())
         registry = Registry(store, Pools(workers, gym_ids))
         held_sweeps = SweepRegistry(store, registry.pools, cluster)
         tidying = asyncio.create_task(_keep_tidy(registry, held_sweeps))
         await held_sweeps.resume()
-        yield {"registry": registry, "sweeps": held_sweeps}
+        if expects_guests:
+            registry.pools.start_for_guests()
+        yield {
+            "registry": registry,
+            "sweeps": held_sweeps,
+            "shares": Shares(store, await store.shares()),
+            "policy": policy,
+            "throttle": Throttle(),
+        }
         tidying.cancel()
         await held_sweeps.leave_workers()
         await registry.pause_all(_SAVE_SECONDS)
@@ -69,14 +83,21 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, files, weights, stream, sweeps, figures, engine, pages):
+    for module in (runs, results, files, weights, stream, sweeps, figures, exports, shares, engine):
         app.include_router(module.router)
-    app.mount("/assets", StaticFiles(directory=pages.STATIC / "assets"))
+    app.include_router(engine.open_router)
+    app.include_router(pages.router)
     install_refusals(app)
     # Inside the guard, which words the refusal when the size is known beforehand.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
+    # Any page may hold a share token. Those that hold none have been turned away by the guard.
     app.add_middleware(
-        CORSMiddleware, allow_origins=allowed_origins, allow_methods=["*"], allow_headers=["*"]
+        CORSMiddleware,
+        allow_origin_regex=".*",
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_private_network=True,
+        expose_headers=["Content-Disposition"],
     )
-    app.add_middleware(Guard, allowed_origins=allowed_origins)
+    app.add_middleware(Guard, policy=policy)
     return app

@@ -13,7 +13,6 @@ from tdlab.encoding import encode
 from tdlab.errors import SpecError, not_json, quote
 from tdlab.live.messages import Refusal
 from tdlab.spec.base import explain
-from tdlab_server.workers.pool import WorkerDied
 
 MAX_BODY = 8 * 2**20
 TOO_LARGE = SpecError("body", "The request is too large.", f"Send at most {MAX_BODY:,} bytes.")
@@ -31,8 +30,21 @@ class Forbidden(SpecError):
     pass
 
 
+class Unauthorised(SpecError):
+    pass
+
+
+class WorkerDied(RuntimeError):
+    pass
+
+
+class TooMany(SpecError):
+    pass
+
+
 def status_of(error: SpecError) -> int:
-    return {NotFound: 404, Conflict: 409, Forbidden: 403}.get(type(error), 422)
+    statuses = {Unauthorised: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooMany: 429}
+    return statuses.get(type(error), 422)
 
 
 def refusal(error: SpecError) -> Refusal:
@@ -75,6 +87,8 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
         status, problem = 503, SpecError("", "The worker doing this stopped.", "Try again.")
     response = json_response(refusal(problem), status)
     response.headers.update(getattr(error, "headers", None) or {})
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 

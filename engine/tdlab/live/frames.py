@@ -35,12 +35,15 @@ class FrameParts:
     def __init__(self, moment: Moment, reports_q: bool) -> None:
         self.moment = moment
         self._reports_q = reports_q
-        self._encoded: dict[str, orjson.Fragment] = {}
+        self._encoded: dict[str, bytes] = {}
+
+    def text(self, name: str) -> bytes:
+        if name not in self._encoded:
+            self._encoded[name] = encode(MOMENT_PARTS[name](self))
+        return self._encoded[name]
 
     def part(self, name: str) -> orjson.Fragment:
-        if name not in self._encoded:
-            self._encoded[name] = orjson.Fragment(encode(MOMENT_PARTS[name](self)))
-        return self._encoded[name]
+        return orjson.Fragment(self.text(name))
 
     @cached_property
     def _v_and_table(self) -> tuple[Floats, Floats]:

@@ -376,6 +376,8 @@ class Scene(Shape):
     charts: list[Chart]
     crowd: int
     """How many seeds are cheap enough to run behind it unasked."""
+    is_handed: bool = False
+    """Whether the values come from a learner of the user's own, of which no more is known."""
 
 
 class Parts(Shape):
@@ -439,7 +441,11 @@ ServerMessage = Snapshot | Frame | End | Refusal
 
 
 class ClientMessage(Model):
-    """`ack` says that a frame has been drawn; `subscribe` replaces the list of parts."""
+    """`ack` says that a frame has been drawn, and `subscribe` replaces the list of parts.
 
-    type: Literal["ack", "subscribe"]
+    `auth` counts only as the first message.
+    """
+
+    type: Literal["ack", "subscribe", "auth"]
+    token: str | None = None
     parts: list[Part] = Field(default=list(PUBLIC_PARTS), max_length=100)

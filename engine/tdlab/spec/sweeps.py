@@ -1,5 +1,6 @@
 """Many runs that differ in a few settings."""
 
+import math
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
@@ -43,3 +44,8 @@ class SweepSpec(Model):
     split_error: bool = Field(
         default=False, description="Also record what splits the error into bias² and variance."
     )
+
+    @property
+    def count(self) -> int:
+        """Of its cases."""
+        return max(1, len(self.variants)) * math.prod(map(len, self.axes.values()))

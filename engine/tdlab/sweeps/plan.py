@@ -48,6 +48,12 @@ class Case:
         return range(self.spec["seed"], self.spec["seed"] + self.spec["seeds"])
 
     @property
+    def most_episodes(self) -> int:
+        """Of one seed. A planner's budget is only a bound, far beyond what it takes to settle."""
+        plans = issubclass(ALGORITHMS[self.spec["agent"]["algorithm"]], Planner)
+        return 0 if plans else self.spec["episodes"] or 0
+
+    @property
     def is_deep(self) -> bool:
         return bool(self.spec["agent"]["algorithm"] == "dqn")
 
@@ -84,11 +90,7 @@ def _check_size(cases: Sequence[Case], scale: float) -> None:
     """`scale` is how many cases each of these stands for."""
     fix = "Use fewer seeds, variants or axis values."
     seeds = [len(case.seeds) for case in cases]
-    # A planner's budget is only a bound, far beyond the sweeps that it takes to settle.
-    learners = [
-        c for c in cases if not issubclass(ALGORITHMS[c.spec["agent"]["algorithm"]], Planner)
-    ]
-    episodes = [len(case.seeds) * (case.spec["episodes"] or 0) for case in learners]
+    episodes = [len(case.seeds) * case.most_episodes for case in cases]
     _refuse("seeds", "Its seeds add up to", scale * sum(seeds), limits.SWEEP_SEEDS, fix)
     _refuse("episodes", "Its episodes add up to", scale * sum(episodes), limits.EPISODES, fix)
     if (most := max(episodes, default=0)) > limits.CASE_EPISODES:

@@ -74,6 +74,12 @@ def _payout(player: Hand, dealer: Hand, options: BlackjackOptions) -> float:
     return 1.5 if result == 1 and player == _NATURAL and options.natural else result
 
 
+def states_of(total: int, shown: int, soft: int) -> list[int]:
+    """Those that one of Gymnasium's observations may be. A hand that is bust is none."""
+    hands = [(total, bool(soft)), *[_NATURAL] * (total == 21 and bool(soft))]
+    return [_STATES[hand, shown] for hand in hands if total <= 21 and (hand, shown) in _STATES]
+
+
 class _Dealer:
     def __init__(self, options: BlackjackOptions) -> None:
         import gymnasium  # Only these worlds should wait for it.

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, computed_field
 
 
 class Shape(BaseModel):
@@ -118,6 +118,13 @@ class SimulatedPicture(Shape):
     """The steps a second at which it looks natural."""
     has_frames: bool = False
     """Whether the network reads a stack of frames."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def first_axes(self) -> list[int]:
+        """The dimensions that a map begins with. In a drawn world the last two say the most."""
+        last = len(self.dimensions[: 2 if self.drawing == "image" else None]) - 1
+        return [max(0, last - 1), last] if self.dimensions else []
 
 
 Picture = (

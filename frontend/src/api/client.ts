@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { Catalog, Refusal } from "./generated";
+import { link } from "./link";
 
 export type Settings = Record<string, unknown>;
 
@@ -13,8 +14,26 @@ export class Trouble extends Error {
   }
 }
 
-/** Relative to the page's base, so that it holds under any path prefix. */
-export const apiUrl = (path: string) => new URL(`api/${path}`, document.baseURI);
+/** Throws a `Trouble` unless the reply is a success. */
+export async function send(
+  method: string,
+  path: string,
+  body?: unknown,
+  options: RequestInit = {},
+) {
+  const init = { method, body: JSON.stringify(body), ...options };
+  const response = await link.request(path, init).catch(() => {
+    throw new Trouble("The server cannot be reached. Check that tdlab is running.", 0);
+  });
+  if (response.ok) return response;
+  const refusal: Refusal | null = await response.json().catch(() => null);
+  const detail = refusal?.detail ?? `The server answered ${response.status}.`;
+  // The page has no use for the way to a field that it has wrapped in a request of its own.
+  throw new Trouble(
+    detail.replace(/^(changes\.)?env\.grid\.rows: |^(changes|base)\.|^token: /, ""),
+    response.status,
+  );
+}
 
 export async function call<Reply>(
   method: string,
@@ -22,23 +41,9 @@ export async function call<Reply>(
   body?: unknown,
   options: RequestInit = {},
 ): Promise<Reply> {
-  const response = await fetch(apiUrl(path), {
-    method,
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    ...options,
-  }).catch(() => {
-    throw new Trouble("The server cannot be reached. Check that tdlab is running.", 0);
-  });
-  const reply: unknown = await response.json().catch(() => null);
+  const reply: unknown = await (await send(method, path, body, options)).json().catch(() => null);
   if (options.signal?.aborted) throw new Trouble("The request was given up.", 0);
-  if (response.ok) return reply as Reply;
-  const detail = (reply as Refusal | null)?.detail ?? `The server answered ${response.status}.`;
-  // The page has no use for the way to a field that it has wrapped in a request of its own.
-  throw new Trouble(
-    detail.replace(/^(changes\.)?env\.grid\.rows: |^(changes|base)\./, ""),
-    response.status,
-  );
+  return reply as Reply;
 }
 
 /** Grows with each attempt, with jitter so that a class does not come back all at once. */
@@ -63,16 +68,33 @@ export async function attempt(trouble: Signal<string | null>, action: () => Prom
 
 const CONNECT_ATTEMPTS = 100;
 
+/** No server, or a proxy that has none behind it. */
+const UNREACHED = [0, 502, 504];
+
 /** A page may be opened before its server has started. */
-export async function loadCatalog(trouble: Signal<string | null>): Promise<Catalog> {
+export async function patiently<Reply>(
+  path: string,
+  onTrouble: (message: string | null) => void,
+): Promise<Reply> {
   for (let failures = 0; ; failures++) {
     try {
-      return await call<Catalog>("GET", "catalog");
+      const reply = await call<Reply>("GET", path);
+      if (failures) onTrouble(null);
+      return reply;
     } catch (error) {
-      if (failures === CONNECT_ATTEMPTS) throw error;
-      trouble.value = (error as Error).message;
+      const { status, message } = error as Trouble;
+      if (failures === CONNECT_ATTEMPTS || !UNREACHED.includes(status)) throw error;
+      onTrouble(message);
       await sleep(retryDelay(failures));
-      trouble.value = null;
     }
   }
+}
+
+let catalog: Catalog | undefined;
+
+export async function loadCatalog(trouble: Signal<string | null>): Promise<Catalog> {
+  catalog ??= await patiently<Catalog>("catalog", (message) => {
+    trouble.value = message;
+  });
+  return catalog;
 }

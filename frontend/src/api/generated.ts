@@ -27,6 +27,8 @@ export interface Api {
   curves: CurveReport;
   results: ResultReport;
   case: CaseInfo;
+  shares: ShareList;
+  identity: Identity;
 }
 export interface Snapshot {
   step?: number | null;
@@ -383,6 +385,10 @@ export interface Scene {
    * How many seeds are cheap enough to run behind it unasked.
    */
   crowd: number;
+  /**
+   * Whether the values come from a learner of the user's own, of which no more is known.
+   */
+  is_handed: boolean;
 }
 export interface GridPicture {
   kind: "grid";
@@ -495,6 +501,10 @@ export interface SimulatedPicture {
    * Whether the network reads a stack of frames.
    */
   has_frames: boolean;
+  /**
+   * The dimensions that a map begins with. In a drawn world the last two say the most.
+   */
+  first_axes: number[];
 }
 export interface Dimension {
   name: string;
@@ -1095,6 +1105,66 @@ export interface CaseInfo {
   spec: {
     [k: string]: unknown;
   };
+}
+export interface ShareList {
+  shares: ShareInfo[];
+}
+export interface ShareInfo {
+  kind: "run" | "sweep" | "overlay" | "class" | "homework";
+  title: string | null;
+  /**
+   * The ids of the runs, or of the sweep.
+   */
+  targets: string[];
+  /**
+   * The run as it was when it was shared. A reader's copy is made from this.
+   */
+  spec: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * Whether its guests may run DQN, large worlds and large sweeps.
+   */
+  allows_heavy: boolean;
+  id: string;
+  created: string;
+  token: string;
+  url: string;
+  /**
+   * Whether the link works on this computer only.
+   */
+  is_local: boolean;
+  /**
+   * How many guests are connected.
+   */
+  heads: number;
+}
+export interface Identity {
+  /**
+   * Null for the owner.
+   */
+  shared: Shared | null;
+}
+/**
+ * What a guest is told of its link.
+ */
+export interface Shared {
+  kind: "run" | "sweep" | "overlay" | "class" | "homework";
+  title: string | null;
+  /**
+   * The ids of the runs, or of the sweep.
+   */
+  targets: string[];
+  /**
+   * The run as it was when it was shared. A reader's copy is made from this.
+   */
+  spec: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * Whether its guests may run DQN, large worlds and large sweeps.
+   */
+  allows_heavy: boolean;
 }
 
 export const PROTOCOL = 3;

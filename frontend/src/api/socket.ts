@@ -1,23 +1,26 @@
-import { apiUrl, retryDelay } from "./client";
+import { retryDelay } from "./client";
 import type { Api } from "./generated";
+import type { Listener, Part, Source } from "./link";
 
-export type Part = Api["part"];
-
-/** Where a run's messages come from. Views know nothing more about it. */
-export interface Source {
-  subscribe(parts: Part[]): void;
+/** As much of a WebSocket as a notebook's widget has to offer. */
+export interface Channel {
+  readyState: number;
+  onopen: (() => void) | null;
+  onmessage: ((event: { data: string }) => void) | null;
+  onclose: (() => void) | null;
+  send(text: string): void;
   close(): void;
 }
 
-export interface Listener {
-  hear(message: Api["message"]): void;
-  lost(): void;
-}
-
 /** Follows a run's stream, and reconnects until the run ends or is refused. */
-export function socketSource(run: string, initialParts: Part[], listener: Listener): Source {
+export function socketSource(
+  dial: (path: string) => Channel,
+  run: string,
+  initialParts: Part[],
+  listener: Listener,
+): Source {
   let parts = initialParts;
-  let socket: WebSocket;
+  let socket: Channel;
   let attempts = 0;
   let over = false;
   let retry: ReturnType<typeof setTimeout> | undefined;
@@ -27,10 +30,8 @@ export function socketSource(run: string, initialParts: Part[], listener: Listen
   };
 
   function connect() {
-    const url = apiUrl(`runs/${run}/stream?ack=true&parts=${parts}`);
-    url.protocol = url.protocol.replace("http", "ws");
     const asked = parts;
-    const current = new WebSocket(url);
+    const current = dial(`runs/${run}/stream?ack=true&parts=${parts}`);
     socket = current;
     socket.onopen = () => asked !== parts && send({ type: "subscribe", parts });
     socket.onmessage = ({ data }) => {

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { short, whole } from "../format";
-import { dark } from "../state/theme";
+import { sharpness } from "../state/display";
+import { dark, fontsLoaded } from "../state/theme";
 import { useSize } from "../useSize";
 import { createPlot, type Drawing, type Line } from "./plot";
 
@@ -20,7 +21,16 @@ export function Chart({ title, drawing, onPick, children }: Props) {
   const pick = useRef(onPick);
   pick.current = onPick;
   const colours = drawing.lines.map(({ colour }) => colour).join();
-  const look = [size, dark.value, drawing.marks.length, drawing.unit, drawing.isLog, colours];
+  const look = [
+    size,
+    dark.value,
+    drawing.marks.length,
+    drawing.unit,
+    drawing.isLog,
+    colours,
+    sharpness.value,
+    fontsLoaded.value,
+  ];
   useLayoutEffect(() => {
     if (!size.width) return;
     const parent = ref.current as HTMLElement;

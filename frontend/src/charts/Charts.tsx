@@ -94,10 +94,12 @@ interface Props {
   beside: Curves | null;
   /** Whether there is room for the first chart only. */
   isBrief: boolean;
+  /** Whether many seeds are to stand behind it. */
+  isCrowded: boolean;
   onSeek(episode: number): void;
 }
 
-export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
+export function Charts({ view, run, names, beside, isBrief, isCrowded, onSeek }: Props) {
   const { curves, scene } = view;
   const budget = run.spec.episodes as number | null;
   const charts = scene.charts.slice(0, isBrief ? 1 : undefined);
@@ -105,7 +107,7 @@ export function Charts({ view, run, names, beside, isBrief, onSeek }: Props) {
   const x = growingRange(reached, beside ? null : budget);
   const firsts = scene.charts.flatMap(({ series }) => Object.keys(series).slice(0, 1));
   const banded = firsts.filter((name) => !UNBANDED.includes(name));
-  const crowd = useCrowd(run, view, banded, x[1], !isBrief);
+  const crowd = useCrowd(run, view, banded, x[1], isCrowded);
   const seeds = crowd.find((each) => each.x.length)?.seeds ?? 0;
   const drawings = useMemo(
     () => charts.map((chart) => drawingOf(chart, view, { crowd, beside }, x)),

@@ -3,6 +3,7 @@
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { compact, powerText, short } from "../format";
+import { sharpness } from "../state/display";
 import { ink } from "../state/theme";
 import { decades, type Range } from "./ranges";
 
@@ -38,8 +39,11 @@ export interface Drawing {
 
 const FONT = '"Inter Variable", sans-serif';
 
+/** A chart is made larger by the sharpness, and scaled back by its style. */
+const unit = () => uPlot.pxRatio * sharpness.value;
+
 function drawMarks({ ctx, bbox, valToPos }: uPlot, marks: Mark[], colour: string, halo: string) {
-  const ratio = uPlot.pxRatio;
+  const ratio = unit();
   ctx.save();
   ctx.font = `500 ${13 * ratio}px ${FONT}`;
   ctx.textAlign = "right";
@@ -67,14 +71,9 @@ function drawMarks({ ctx, bbox, valToPos }: uPlot, marks: Mark[], colour: string
 
 function drawRug({ ctx, bbox, valToPos }: uPlot, episodes: number[], colour: string) {
   ctx.fillStyle = colour;
-  const height = 6 * uPlot.pxRatio;
+  const height = 6 * unit();
   for (const episode of episodes) {
-    ctx.fillRect(
-      valToPos(episode, "x", true),
-      bbox.top + bbox.height - height,
-      uPlot.pxRatio,
-      height,
-    );
+    ctx.fillRect(valToPos(episode, "x", true), bbox.top + bbox.height - height, unit(), height);
   }
 }
 
@@ -85,7 +84,7 @@ function drawChanges(
   colour: string,
   halo: string,
 ) {
-  const ratio = uPlot.pxRatio;
+  const ratio = unit();
   const [bottom, right] = [bbox.top + bbox.height, bbox.left + bbox.width];
   ctx.save();
   ctx.font = `600 ${13 * ratio}px ${FONT}`;
@@ -112,7 +111,7 @@ function drawChanges(
 /** What comes after the moment on show is faded, but stays there to be clicked. */
 function drawNow({ ctx, bbox, valToPos }: uPlot, now: number | null, colour: string, veil: string) {
   if (now === null) return;
-  const [x, ratio] = [valToPos(now, "x", true), uPlot.pxRatio];
+  const [x, ratio] = [valToPos(now, "x", true), unit()];
   ctx.save();
   ctx.fillStyle = veil;
   ctx.globalAlpha = 0.75;
@@ -139,19 +138,21 @@ export function createPlot(
   onPick: (x: number) => void,
 ) {
   let drawing = first;
+  const px = sharpness.value;
   const [text, halo, violet, orange] = [ink("text"), ink("card"), ink("source"), ink("updated")];
   const axis: uPlot.Axis = {
     stroke: ink("muted"),
-    font: `13px ${FONT}`,
+    font: `${13 * px}px ${FONT}`,
     ticks: { show: false },
-    gap: 3,
+    gap: 3 * px,
     values: (_, ticks) => ticks.map((tick) => compact(Number(tick.toPrecision(10)))),
   };
   const edge = { stroke: "transparent", spanGaps: true, points: { show: false } };
   const plot = new uPlot(
     {
-      ...size,
-      padding: [first.marks.length ? 17 : 8, 16, 0, 0],
+      width: size.width * px,
+      height: size.height * px,
+      padding: [(first.marks.length ? 17 : 8) * px, 16 * px, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       scales: {
@@ -161,20 +162,20 @@ export function createPlot(
       axes: [
         {
           ...axis,
-          size: 24,
-          gap: 7,
-          space: 60,
+          size: 24 * px,
+          gap: 7 * px,
+          space: 60 * px,
           grid: { show: false },
           incrs: WHOLE_STEPS,
           values: (_, ticks) => ticks.map((tick) => (tick ? compact(tick) : first.unit)),
         },
         {
           ...axis,
-          size: 42,
-          space: 24,
-          grid: { stroke: ink("grid"), width: 1 },
+          size: 42 * px,
+          space: 24 * px,
+          grid: { stroke: ink("grid"), width: px },
           ...(first.isLog && {
-            splits: ({ bbox }: uPlot) => decades(drawing.y, bbox.height / uPlot.pxRatio / 22),
+            splits: ({ bbox }: uPlot) => decades(drawing.y, bbox.height / unit() / 22),
             filter: (_: uPlot, ticks: number[]) => ticks,
             values: (_: uPlot, ticks: number[]) => ticks.map(powerText),
           }),
@@ -186,7 +187,7 @@ export function createPlot(
         edge,
         ...first.lines.map(({ colour }) => ({
           stroke: paintOf(colour),
-          width: colour === "text" ? 1.25 : 1.75,
+          width: (colour === "text" ? 1.25 : 1.75) * px,
           spanGaps: true,
           points: { show: isLonePoint, fill: paintOf(colour) },
         })),

@@ -1,9 +1,13 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { apiUrl } from "../api/client";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { Download } from "../api/Download";
 import type { Catalog } from "../api/generated";
-import { Header } from "../Header";
-import { Save } from "../lab/Save";
+import { offers } from "../embed/options";
+import { Caption } from "../lab/Caption";
+import { useClicker } from "../lab/clicker";
 import { sweepTitle } from "../runs/title";
+import { presents } from "../state/display";
+import { recorded } from "../state/recorded";
 import { type Request, settingsOf, withSetting } from "../state/request";
 import { LayerPicker } from "../world/LayerPicker";
 import { type Comparison, curvesQuery, type Shown } from "./comparison";
@@ -74,6 +78,14 @@ function openTab(comparison: Comparison, tab: (typeof TABS)[number]) {
   comparison.edit({ ...draft, axes }, { tab, ...series });
 }
 
+function tabsOf({ draft, source }: Comparison) {
+  const isStudy = Boolean(source.value?.info?.axes.length);
+  const has = recorded.value
+    ? { Curves: !isStudy, Study: isStudy, Worlds: recorded.value.hasRuns }
+    : { Curves: true, Study: Boolean(draft.value), Worlds: true };
+  return TABS.filter((tab) => has[tab] && offers("tabs"));
+}
+
 function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | null }) {
   const look = comparison.look.value;
   const current = shown?.look.tab === look.tab ? shown : null;
@@ -100,17 +112,17 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
       <div class="heading">
         <LayerPicker
           label="View"
-          names={TABS.filter((tab) => tab !== "Study" || comparison.draft.value)}
+          names={tabsOf(comparison)}
           chosen={look.tab}
           onChange={(tab) => openTab(comparison, tab)}
         />
         <div class="tools">
           <Progress comparison={comparison} />
-          {current && look.tab !== "Worlds" && (
+          {current && look.tab !== "Worlds" && comparison.hasAddress && !presents.value && (
             <>
-              <a class="button" href={apiUrl(`${current.path}/${file}`).href} download>
+              <Download path={`${current.path}/${file}`} trouble={comparison.trouble}>
                 CSV
-              </a>
+              </Download>
               <button
                 type="button"
                 disabled={isEmpty}
@@ -131,9 +143,10 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
         current && <Worlds comparison={comparison} shown={current} />
       ) : (
         <>
-          <Options comparison={comparison} />
+          {offers("options") && !presents.value && <Options comparison={comparison} />}
           <div
             class="drawn"
+            hidden={!offers("figure")}
             data-stale={isStale}
             data-source={shown?.path}
             data-status={(current?.curves ?? current?.results)?.status}
@@ -151,40 +164,43 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
             )}
           </div>
           <p class="caption">{!isEmpty && caption}</p>
-          {current && <Results comparison={comparison} shown={current} />}
+          {current && offers("table") && !presents.value && (
+            <Results comparison={comparison} shown={current} />
+          )}
         </>
       )}
     </section>
   );
 }
 
-export function Compare({ comparison }: { comparison: Comparison }) {
+interface Props {
+  comparison: Comparison;
+  title?: string | null;
+  /** Its header. */
+  children?: ComponentChildren;
+}
+
+export function Compare({ comparison, title, children }: Props) {
+  const { trouble, troupe } = comparison;
   const [catalog, draft, source] = [
     comparison.catalog.value,
     comparison.draft.value,
     comparison.source.value,
   ];
-  const { trouble } = comparison;
-  // A form that was refused has no sweep to save, even once its message is gone.
-  const isRefused = useRef(false);
-  isRefused.current = comparison.isBehind.value && (isRefused.current || Boolean(trouble.value));
-  useEffect(() => {
-    document.title = "Compare · tdlab";
-  }, []);
+  useClicker({
+    forwards: () => troupe.step("step"),
+    back: troupe.back,
+    toggle: () => (troupe.plays.value ? troupe.pause() : troupe.play()),
+  });
+  const described = catalog && source?.info && sweepTitle(catalog, source.info);
   return (
     <div class="lab compare">
-      <Header page="Compare">
-        {catalog && source?.info && !isRefused.current && (
-          <Save
-            what="comparison"
-            isKept={source.info.kept}
-            title={sweepTitle(catalog, source.info)}
-            onSave={comparison.save}
-          />
-        )}
-      </Header>
+      {children}
+      {(presents.value || !children) && <Caption title={title ?? described ?? ""} />}
       <main>
-        {catalog && draft && <Form comparison={comparison} catalog={catalog} draft={draft} />}
+        {catalog && draft && offers("settings") && !presents.value && (
+          <Form comparison={comparison} catalog={catalog} draft={draft} />
+        )}
         <Stage comparison={comparison} shown={comparison.shown.value} />
       </main>
       {trouble.value && (
@@ -200,7 +216,7 @@ export function Compare({ comparison }: { comparison: Comparison }) {
               OK
             </button>
           ) : (
-            <a href="compare">Start afresh</a>
+            comparison.hasAddress && <a href="compare">Start afresh</a>
           )}
         </p>
       )}

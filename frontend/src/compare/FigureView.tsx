@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { short, whole } from "../format";
+import { sharpness } from "../state/display";
 import { dark, fontsLoaded, ink } from "../state/theme";
 import { useSize } from "../useSize";
 import { type Look, NO_ZOOM } from "./draft";
@@ -41,7 +42,7 @@ export function FigureView(props: Props) {
   const latest = useRef(props);
   latest.current = props;
   const [pointed, setPointed] = useState<number | null>(null);
-  const shape = [size, dark.value, fontsLoaded.value, shapeOf(figure)];
+  const shape = [size, dark.value, fontsLoaded.value, shapeOf(figure), sharpness.value];
   useLayoutEffect(() => {
     if (!size.width) return;
     const inks = { text: ink("text"), muted: ink("muted"), grid: ink("grid"), card: ink("card") };
@@ -67,7 +68,15 @@ export function FigureView(props: Props) {
       setPointed(left < 0 ? null : self.posToVal(left, "x"));
     };
     const hooks = { setSelect: [zoomToSelection], setCursor: [point] };
-    drawn.current = createFigure(ref.current as HTMLElement, size, figure, inks, 1, hooks);
+    const large = { width: size.width * sharpness.value, height: size.height * sharpness.value };
+    drawn.current = createFigure(
+      ref.current as HTMLElement,
+      large,
+      figure,
+      inks,
+      sharpness.value,
+      hooks,
+    );
     const { plot } = drawn.current;
     plot.over.addEventListener("dblclick", () => change(NO_ZOOM));
     plot.over.addEventListener("click", ({ offsetX, offsetY }) => {

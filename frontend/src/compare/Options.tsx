@@ -21,6 +21,8 @@ export function Options({ comparison }: { comparison: Comparison }) {
     ...((canSplit || look.series === SPLIT) && { [SPLIT]: "Bias² and variance" }),
   };
   const isSplit = look.series === SPLIT;
+  // A recording holds each series as it was looked at.
+  const { canChange } = comparison;
   const choice = (name: keyof Look, label: string, choices: Record<string, string>) => (
     <select
       aria-label={label}
@@ -67,14 +69,18 @@ export function Options({ comparison }: { comparison: Comparison }) {
       {choice("series", "Series", series)}
       {isStudy &&
         choice("span", "Score", { all: "over all episodes", final: "over the last tenth" })}
-      {!isStudy && !isSplit && choice("by", "Time", { episode: "by episode", step: "by step" })}
-      {!isSplit && choice("centre", "Centre", { mean: "mean", median: "median" })}
-      {!isStudy &&
+      {canChange &&
+        !isStudy &&
+        !isSplit &&
+        choice("by", "Time", { episode: "by episode", step: "by step" })}
+      {canChange && !isSplit && choice("centre", "Centre", { mean: "mean", median: "median" })}
+      {canChange &&
+        !isStudy &&
         !isSplit &&
         choice("band", "Band", { interval: "95% interval", quartiles: "middle half" })}
       {toggle("log", "Log")}
       {isStudy && shown?.info?.axes.length === 2 && toggle("heat", "Heat map")}
-      {!isStudy && number("smooth", "smooth", 1)}
+      {canChange && !isStudy && number("smooth", "smooth", 1)}
       {!isStudy && (
         <span class="zoom">
           {number("from", "from", null)}

@@ -83,7 +83,7 @@ export function Results({ comparison, shown }: { comparison: Comparison; shown: 
               All episodes <small>95% interval</small>
             </th>
             <th>Seeds</th>
-            <th>Open a seed in the Lab</th>
+            {comparison.hasAddress && <th>Open a seed in the Lab</th>}
           </tr>
         </thead>
         <tbody>
@@ -96,34 +96,36 @@ export function Results({ comparison, shown }: { comparison: Comparison; shown: 
               <ScoreCell result={result} span="final" label="Last tenth" />
               <ScoreCell result={result} span="all" label="All episodes" />
               <td data-label="Seeds">{whole(result.seeds)}</td>
-              <td class="seeds" data-label="Open in the Lab">
-                {(["best", "median", "worst"] as const).map((rank) => {
-                  const seed = result[isStudy ? span : "final"][rank];
-                  return (
-                    <button
-                      key={rank}
-                      type="button"
-                      disabled={seed === null}
-                      title={`Seed ${seed}`}
-                      onClick={() => open(result, seed ?? 0)}
-                    >
-                      {rank}
-                    </button>
-                  );
-                })}
-                <input
-                  type="number"
-                  min={0}
-                  placeholder="no."
-                  aria-label={`A seed of ${result.label}`}
-                  onKeyDown={({ key, currentTarget }) =>
-                    key === "Enter" &&
-                    currentTarget.value &&
-                    currentTarget.reportValidity() &&
-                    open(result, currentTarget.valueAsNumber)
-                  }
-                />
-              </td>
+              {comparison.hasAddress && (
+                <td class="seeds" data-label="Open in the Lab">
+                  {(["best", "median", "worst"] as const).map((rank) => {
+                    const seed = result[isStudy ? span : "final"][rank];
+                    return (
+                      <button
+                        key={rank}
+                        type="button"
+                        disabled={seed === null}
+                        title={`Seed ${seed}`}
+                        onClick={() => open(result, seed ?? 0)}
+                      >
+                        {rank}
+                      </button>
+                    );
+                  })}
+                  <input
+                    type="number"
+                    min={0}
+                    placeholder="no."
+                    aria-label={`A seed of ${result.label}`}
+                    onKeyDown={({ key, currentTarget }) =>
+                      key === "Enter" &&
+                      currentTarget.value &&
+                      currentTarget.reportValidity() &&
+                      open(result, currentTarget.valueAsNumber)
+                    }
+                  />
+                </td>
+              )}
             </tr>
           ))}
         </tbody>

@@ -13,7 +13,6 @@ import { readout } from "../world/readout";
 import { World } from "../world/World";
 import type { Comparison, Shown } from "./comparison";
 import { variantColour } from "./figure";
-import { Troupe } from "./troupe";
 
 const SHARED_LAYERS: LayerName[] = ["Q", "V", "Policy", "True", "Error", "Visits"];
 
@@ -65,7 +64,7 @@ function columnsFor(count: number, view: View | undefined, width: number, height
 
 /** The first seed of each variant, live and side by side. */
 export function Worlds({ comparison, shown }: { comparison: Comparison; shown: Shown }) {
-  const troupe = useMemo(() => new Troupe(comparison.trouble), []);
+  const { troupe } = comparison;
   const wanted = comparison.look.value.layer as LayerName;
   const [ref, room] = useSize();
   const firsts = shown.results?.results.filter(({ place }) => !place.slice(1).some(Boolean));
@@ -139,12 +138,14 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
         <fieldset class="buttons" aria-label="Transport" disabled={!lead}>
           <Button
             icon="restart"
+            needs="restart"
             label="Restart"
             hint="Go back to the beginning"
             onClick={() => troupe.seek({ step: 0 })}
           />
           <Button
             icon="back"
+            needs="step"
             label="Back"
             hint="Go back a step"
             disabled={!lead?.step}
@@ -154,6 +155,7 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
             primary
             steady
             icon={plays ? "pause" : "play"}
+            needs="play"
             label={plays ? "Pause" : "Play"}
             hint="All at one speed"
             disabled={over}
@@ -161,6 +163,7 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
           />
           <Button
             icon="step"
+            needs="step"
             label="Step"
             hint="Each takes one step"
             disabled={over}
@@ -168,6 +171,7 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
           />
           <Button
             icon="episode"
+            needs="step"
             label="Episode"
             hint="Each finishes its episode"
             disabled={over}

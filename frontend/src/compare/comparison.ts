@@ -2,6 +2,7 @@ import { batch, signal } from "@preact/signals";
 import { attempt, call, loadCatalog, retryDelay, sleep, Trouble } from "../api/client";
 import type { CaseInfo, Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
 import { addressOf as labAddress, pagePath, readQuery } from "../state/address";
+import { recorded } from "../state/recorded";
 import { parseValue, type Request } from "../state/request";
 import {
   addressOf,
@@ -15,6 +16,7 @@ import {
   USUAL_LOOK,
 } from "./draft";
 import { EXAMPLES } from "./examples";
+import { Troupe } from "./troupe";
 
 /** A sweep, or stored runs laid over each other, which have no `info`. */
 export interface Source {
@@ -70,6 +72,7 @@ export class Comparison {
   readonly standing = signal<Pick<CurveReport, "status" | "progress" | "message"> | null>(null);
   /** Whether the form asks for a sweep that is not `source`: one on its way, or refused. */
   readonly isBehind = signal(false);
+  readonly troupe = new Troupe(this.trouble);
   /** The request that `source` was made for. Null if it is stored, and the form has not changed. */
   private sent: string | null = null;
   private isWanted = false;
@@ -78,30 +81,44 @@ export class Comparison {
   private began = 0;
   private addressTimer: ReturnType<typeof setTimeout> | undefined;
 
+  /** In a frame, the address is not its own to change. */
+  constructor(readonly hasAddress: boolean) {}
+
+  /** A recording has only the results that it was made with. */
+  get canChange() {
+    return !recorded.value;
+  }
+
   followAddress() {
     return attempt(this.trouble, async () => {
-      this.catalog.value ??= await loadCatalog(this.trouble);
-      const [id, { sweep, runs }] = [pagePath().match(/^sweeps\/(.+)/)?.[1], readQuery(location)];
-      this.look.value = readLook(location);
-      if (!id && !runs) {
-        const [example] = Object.values(EXAMPLES)[0] as [Draft, object];
-        const draft = sweep ? draftOf(parseValue(sweep)) : example;
-        if (!draft)
-          throw new Trouble(
-            "This address does not hold a whole sweep. It may have been cut short.",
-            400,
-          );
-        return this.edit(draft);
-      }
-      const info = id ? await call<SweepInfo>("GET", `sweeps/${id}`) : null;
-      if (info?.axes.length && !location.search) this.look.value = { ...USUAL_LOOK, tab: "Study" };
-      this.take(
-        { path: info ? `sweeps/${id}` : `overlays/${encodeURIComponent(runs ?? "")}`, info },
-        null,
-      );
-      this.draft.value = draftOf(info?.request);
-      this.refresh();
+      const [id, query] = [pagePath().match(/^sweeps\/(.+)/)?.[1], readQuery(location)];
+      const [example] = Object.values(EXAMPLES)[0] as [Draft, object];
+      const stored = id
+        ? `sweeps/${id}`
+        : query.runs && `overlays/${encodeURIComponent(query.runs)}`;
+      const subject = stored || (query.sweep ? draftOf(parseValue(query.sweep)) : example);
+      if (!subject)
+        throw new Trouble(
+          "This address does not hold a whole sweep. It may have been cut short.",
+          400,
+        );
+      await this.open(subject, readLook(query), Boolean(id) && !location.search);
     });
+  }
+
+  /** `subject` is a path or a request. With `picksTab`, a sweep with axes opens as a study. */
+  async open(subject: string | Draft, look: Look, picksTab: boolean) {
+    this.catalog.value = await loadCatalog(this.trouble);
+    const isStored = typeof subject === "string";
+    const info =
+      isStored && subject.startsWith("sweeps/") ? await call<SweepInfo>("GET", subject) : null;
+    const axes = isStored ? info?.axes : Object.keys(subject.axes ?? {});
+    const isStudy = axes?.length && (picksTab || (!this.canChange && look.tab === "Curves"));
+    this.look.value = isStudy ? { ...look, tab: "Study" } : look;
+    if (!isStored) return this.edit(subject);
+    this.take({ path: subject, info }, null);
+    this.draft.value = this.canChange ? draftOf(info?.request) : null;
+    this.refresh();
   }
 
   /** Nothing waits for the reply, so a slider may call this as fast as it moves. */
@@ -131,11 +148,16 @@ export class Comparison {
 
   save = (name: string) =>
     attempt(this.trouble, async () => {
-      const { path } = this.source.value as Source;
-      const info = await call<SweepInfo>("PATCH", path, { name });
-      [this.source.value, this.sent] = [{ path, info }, null];
-      this.showInAddress();
+      await call("PATCH", (this.source.value as Source).path, { name });
+      await this.noteStored();
     });
+
+  noteStored = async () => {
+    const { path, info } = this.source.value as Source;
+    if (!info) return;
+    [this.source.value, this.sent] = [{ path, info: await call<SweepInfo>("GET", path) }, null];
+    this.showInAddress();
+  };
 
   /** Whether it shows a stored sweep that the form has not changed. */
   get isStored() {
@@ -164,6 +186,7 @@ export class Comparison {
   }
 
   private writeAddress() {
+    if (!this.hasAddress) return;
     const [source, look] = [this.source.value, this.look.value];
     const stored = this.isStored ? source : null;
     const subject = stored

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Catalog } from "../api/generated";
+import { readQuery } from "../state/address";
 import { addressOf, axisText, axisValues, readLook, sweepOf, USUAL_LOOK } from "./draft";
 
 test("an axis is a list or an even spread, and is written back as it was meant", () => {
@@ -11,7 +12,7 @@ test("an axis is a list or an even spread, and is written back as it was meant",
 
 test("the address holds what differs from the usual look, and nonsense in it is dropped", () => {
   const look = { ...USUAL_LOOK, tab: "Study" as const, log: true, from: 0, to: 2.5 };
-  const read = (address: string) => readLook(new URL(address, "http://localhost/"));
+  const read = (address: string) => readLook(readQuery(new URL(address, "http://localhost/")));
   expect(read(addressOf("compare", {}, look))).toEqual(look);
   expect(read("compare?tab=x&smooth=wide&from=[]")).toEqual(USUAL_LOOK);
 });

@@ -2,7 +2,7 @@
 
 import type { Settings } from "../api/client";
 import type { Catalog } from "../api/generated";
-import { queryAddress, readQuery } from "../state/address";
+import { queryAddress } from "../state/address";
 import { parseValue, valueText } from "../state/request";
 
 export interface Variant extends Settings {
@@ -49,8 +49,7 @@ export const NO_ZOOM = { from: null, to: null, low: null, high: null };
 const CHOICES: Record<string, readonly unknown[]> = { tab: TABS, span: ["all", "final"] };
 
 /** What does not fit its place is left at its default. The server explains what is out of range. */
-export function readLook(address: URL | Location): Look {
-  const given = readQuery(address);
+export function readLook(given: Record<string, string>): Look {
   const entries = Object.entries(USUAL_LOOK).map(([name, usual]) => {
     const value = parseValue(given[name] ?? "");
     const fits = CHOICES[name]?.includes(value) ?? typeof value === typeof (usual ?? 0);
@@ -59,12 +58,13 @@ export function readLook(address: URL | Location): Look {
   return Object.fromEntries(entries);
 }
 
-export function addressOf(page: string, subject: Record<string, unknown>, look: Look): string {
-  const changed = Object.entries(look).filter(
-    ([name, to]) => to !== USUAL_LOOK[name as keyof Look],
+export const changedLook = (look: Look) =>
+  Object.fromEntries(
+    Object.entries(look).filter(([name, to]) => to !== USUAL_LOOK[name as keyof Look]),
   );
-  return queryAddress(page, { ...subject, ...Object.fromEntries(changed) });
-}
+
+export const addressOf = (page: string, subject: Record<string, unknown>, look: Look) =>
+  queryAddress(page, { ...subject, ...changedLook(look) });
 
 const isObject = (value: unknown): value is Settings =>
   typeof value === "object" && value !== null && !Array.isArray(value);

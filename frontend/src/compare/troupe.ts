@@ -14,14 +14,21 @@ export class Troupe {
   /** By kind, the latest of the orders that only matter if nothing newer has come. */
   private readonly newest: Record<string, unknown> = {};
   private isDismissed = false;
+  private isAsleep = false;
+  /** Where the first runs begin. */
+  firstStep = 0;
 
   constructor(private readonly trouble: Signal<string | null>) {}
 
   /** Put other runs on, at the step that the present ones had come to. */
-  cast = (cases: () => Promise<CaseInfo[]>) =>
-    this.latest("cast", async () => {
+  cast = (cases: () => Promise<CaseInfo[]>) => {
+    this.isDismissed = false;
+    return this.latest("cast", async () => {
       const before = this.branches.value;
-      const step = Math.max(0, ...before.map(({ view }) => view.value?.step ?? 0));
+      const step =
+        before.length === 0
+          ? this.firstStep
+          : Math.max(0, ...before.map(({ view }) => view.value?.step ?? 0));
       // A preview that has been replaced is gone, and its successor is on its way.
       const found = await cases().catch(() => null);
       if (!found) return;
@@ -40,20 +47,39 @@ export class Troupe {
         return branch;
       };
       const next = await Promise.all(found.map(make));
-      this.branches.value = next;
+      this.branches.value = this.isDismissed ? [] : next;
       for (const branch of this.isDismissed ? [...before, ...next] : before) branch.release();
-      for (const branch of this.isDismissed ? [] : next) branch.show();
-      if (this.plays.value && !this.isDismissed) this.play();
+      if (this.isDismissed || this.isAsleep) return;
+      for (const branch of next) branch.show();
+      if (this.plays.value) this.play();
     });
+  };
 
   dismiss() {
     this.isDismissed = true;
     for (const branch of this.branches.value) branch.release();
+    this.branches.value = [];
+  }
+
+  /** `plays` stays as it is, for when it wakes. */
+  sleep() {
+    this.isAsleep = true;
+    this.queue(() =>
+      Promise.all(this.branches.value.map((each) => each.control({ action: "pause" }))),
+    );
+    for (const branch of this.branches.value) branch.hide();
+  }
+
+  wake() {
+    if (!this.isAsleep) return;
+    this.isAsleep = false;
+    for (const branch of this.branches.value) branch.show();
+    if (this.plays.value) this.play();
   }
 
   play = () => this.move({ action: "play", speed: this.speed.value ?? "max" });
   pause = () => this.move({ action: "pause" }).then(() => this.align());
-  step = (unit: "step" | "episode") => this.move({ action: "step", unit });
+  step = (unit: "step" | "episode", count = 1) => this.move({ action: "step", unit, count });
   back = () =>
     this.queue(async () => {
       await this.halt();

@@ -1,3 +1,4 @@
+import { offers } from "../embed/options";
 import { TargetShift } from "../features/TargetShift";
 import { questionsFor } from "../state/quiz";
 import type { Tools } from "../state/tools";
@@ -34,10 +35,11 @@ function headingOf(view: View, isFresh: boolean): [string, string | null] {
   return [title + place, move && moveText(scene, move)];
 }
 
-function Guess({ view, tools: { quiz } }: { view: View; tools: Tools }) {
+function Guess({ view, tools: { quiz, session } }: { view: View; tools: Tools }) {
   const questions = questionsFor(view);
   const asked = quiz.question.value;
-  if (!questions.length) return null;
+  const isSteered = session.branch?.run.value.controls.includes("step");
+  if (!questions.length || !isSteered || !offers("guess")) return null;
   return (
     <select
       aria-label="Guess"
@@ -78,16 +80,18 @@ export function Equation({ view, tools }: { view: View; tools: Tools }) {
         {route && <b data-move>{route}</b>}
         <div class="tools">
           <Guess view={view} tools={tools} />
-          <button
-            type="button"
-            aria-pressed={showsCode.value}
-            title="Show the pseudocode"
-            onClick={() => {
-              showsCode.value = !showsCode.value;
-            }}
-          >
-            Code
-          </button>
+          {offers("code") && (
+            <button
+              type="button"
+              aria-pressed={showsCode.value}
+              title="Show the pseudocode"
+              onClick={() => {
+                showsCode.value = !showsCode.value;
+              }}
+            >
+              Code
+            </button>
+          )}
         </div>
       </div>
       <div class="working">

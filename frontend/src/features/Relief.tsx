@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Dimension } from "../api/generated";
 import { short } from "../format";
 import { valueColour } from "../network/palette";
+import { pixelRatio, sharpness } from "../state/display";
 import { dark, ink } from "../state/theme";
 import { useSize } from "../useSize";
 
@@ -22,9 +23,9 @@ export function Relief({ name, heights, side, bounds, axes }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
-    Object.assign(element, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    Object.assign(element, { width: width * pixelRatio(), height: height * pixelRatio() });
     const context = element.getContext("2d") as CanvasRenderingContext2D;
-    context.scale(devicePixelRatio, devicePixelRatio);
+    context.scale(pixelRatio(), pixelRatio());
     const [low, high] = bounds;
     const place = (across: number, back: number, value: number): [number, number] => [
       4 + (width - 8) * (0.64 * across + 0.36 * back),
@@ -53,7 +54,7 @@ export function Relief({ name, heights, side, bounds, axes }: Props) {
         context.stroke();
       }
     }
-  }, [heights, width, height, dark.value, ...bounds]);
+  }, [heights, width, height, dark.value, ...bounds, sharpness.value]);
   return (
     <figure class="plane relief">
       <figcaption>{name}</figcaption>

@@ -1,7 +1,8 @@
 /** Downloads, and the ways in for a run or a world of one's own. */
 
 import { useRef } from "preact/hooks";
-import { apiUrl, attempt, call, Trouble } from "../api/client";
+import { attempt, call, Trouble } from "../api/client";
+import { Download } from "../api/Download";
 import type { Catalog, Grid } from "../api/generated";
 import { download } from "../download";
 import { sizeOf } from "../editor/drawing";
@@ -116,9 +117,9 @@ export function Files({ tools, branch }: { tools: Tools; branch: Branch }) {
       <div id="files" popover="auto" ref={menu}>
         <h2>Download</h2>
         {downloads.map(([route, name, note]) => (
-          <a key={route} class="button" href={apiUrl(`runs/${id}/${route}`).href} download>
+          <Download key={route} path={`runs/${id}/${route}`} trouble={tools.session.trouble}>
             {name} <small>{note}</small>
-          </a>
+          </Download>
         ))}
         <button type="button" onClick={() => downloadWorld(branch)}>
           World <small>JSON</small>

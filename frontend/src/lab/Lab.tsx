@@ -1,38 +1,36 @@
-import type { Catalog } from "../api/generated";
-import { Header } from "../Header";
-import { runTitle } from "../runs/title";
+import type { ComponentChildren } from "preact";
+import { isEmbedded, presents } from "../state/display";
 import type { Tools } from "../state/tools";
-import { Branches } from "./Branches";
-import { Files } from "./Files";
-import { Notice, RunStatus } from "./Notice";
+import { RunCaption } from "./Caption";
+import { Notice } from "./Notice";
 import { Panels } from "./Panels";
-import { Save } from "./Save";
 import { SettingsBar } from "./SettingsBar";
 import { useShortcuts } from "./shortcuts";
 import { Transport } from "./Transport";
 
-export function Lab({ tools }: { tools: Tools }) {
+interface Props {
+  tools: Tools;
+  title?: string | null;
+  /** Its header. */
+  children?: ComponentChildren;
+}
+
+export function Lab({ tools, title, children }: Props) {
   const { session } = tools;
   const { branch } = session;
   useShortcuts(tools);
+  const isSteered = branch?.run.value.controls.includes("pause") ?? true;
+  const hasCaption = presents.value || isEmbedded.value || !isSteered;
   return (
     <div class="lab">
-      <Header page="Lab">
-        <Branches session={session} />
-        {branch && (
-          <>
-            <RunStatus branch={branch} />
-            <Files tools={tools} branch={branch} />
-            <Save
-              what="run"
-              title={runTitle(session.catalog.value as Catalog, branch.run.value)}
-              isKept={branch.run.value.kept}
-              onSave={session.save}
-            />
-          </>
-        )}
-      </Header>
-      {branch ? <SettingsBar tools={tools} branch={branch} /> : <div class="settings" />}
+      {children}
+      {hasCaption && branch ? (
+        <RunCaption tools={tools} branch={branch} title={title} />
+      ) : branch ? (
+        <SettingsBar tools={tools} branch={branch} />
+      ) : (
+        <div class="settings" />
+      )}
       <Panels tools={tools} />
       <Transport tools={tools} />
       <Notice session={session} />

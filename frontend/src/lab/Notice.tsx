@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Branch } from "../state/branch";
+import { isEmbedded } from "../state/display";
 import type { Session } from "../state/session";
 import { isPast } from "../state/view";
 
@@ -63,7 +64,7 @@ export function Notice({ session }: { session: Session }) {
             OK
           </button>
         ) : (
-          <a href="./">Open the Lab afresh</a>
+          !isEmbedded.value && <a href="./">Open the Lab afresh</a>
         )}
       </p>
     );

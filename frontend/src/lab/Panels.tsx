@@ -1,13 +1,16 @@
 import { useEffect, useMemo } from "preact/hooks";
 import type { Catalog } from "../api/generated";
+import { shared } from "../api/token";
 import { Charts } from "../charts/Charts";
 import { EditorCard } from "../editor/EditorCard";
+import { offers } from "../embed/options";
 import { Equation } from "../equation/Equation";
 import { whole } from "../format";
 import { Inspector } from "../inspector/Inspector";
 import { useInspection } from "../inspector/useInspection";
 import { SimulatedCard } from "../network/SimulatedCard";
 import type { Branch } from "../state/branch";
+import { presents } from "../state/display";
 import { settingsOf, settingValue, valueText, worldId } from "../state/request";
 import type { Tools } from "../state/tools";
 import type { View } from "../state/view";
@@ -72,36 +75,59 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
   const { picture, states, grid, choices } = view.scene;
   const inspection = useInspection(view, tools.pinned.value);
   const mode = tools.mode.value;
+  const canSeek = offers("timeline") && branch.run.value.controls.includes("seek");
   const isLost = (mode === "edit" && !grid) || (mode === "drive" && !choices.length);
   useEffect(() => tools.pin(null), [picture.kind, states.length]);
   useEffect(() => void (isLost && tools.toggle(mode)), [isLost]);
 
   const isPaired = Boolean(twin && twinView);
-  const beside = twin && twinView && (
+  const shows = {
+    world: offers("world"),
+    equation: (offers("equation") && !view.scene.is_handed) || mode === "edit",
+    curves: offers("curves") || Boolean(inspection),
+  };
+  const isWide =
+    picture.kind === "grid" && Number(picture.rows[0]?.length) > 2 * picture.rows.length;
+  const beside = shows.world && twin && twinView && (
     <Side tools={tools} branch={twin} view={twinView} other={branch} />
   );
   const isParentBeside = twin === branch.origin.parent;
   return (
     <main
       class="panels"
-      data-paired={isPaired}
+      data-shows={Object.entries(shows)
+        .flatMap(([name, isOn]) => (isOn ? name : []))
+        .join(" ")}
+      data-wide={isWide}
+      data-paired={isPaired && shows.world}
       data-code={tools.showsCode.value && mode !== "edit"}
     >
       {isParentBeside && beside}
-      <Side {...{ tools, branch, view }} other={isPaired ? twin : null} fan={inspection?.fan} />
+      {shows.world && (
+        <Side {...{ tools, branch, view }} other={isPaired ? twin : null} fan={inspection?.fan} />
+      )}
       {!isParentBeside && beside}
-      {mode === "edit" ? <EditorCard tools={tools} /> : <Equation view={view} tools={tools} />}
+      {mode === "edit" ? (
+        <EditorCard tools={tools} />
+      ) : (
+        shows.equation && <Equation view={view} tools={tools} />
+      )}
       {inspection ? (
         <Inspector view={view} inspection={inspection} tools={tools} />
       ) : (
-        <Charts
-          view={view}
-          run={branch.run.value}
-          names={twin && twinView ? [branch.name, twin.name] : null}
-          beside={twinView?.curves ?? null}
-          isBrief={isPaired || mode === "edit"}
-          onSeek={(episode) => tools.session.seek(episode ? { episode } : { step: 0 })}
-        />
+        shows.curves && (
+          <Charts
+            view={view}
+            run={branch.run.value}
+            names={twin && twinView ? [branch.name, twin.name] : null}
+            beside={twinView?.curves ?? null}
+            isBrief={isPaired || mode === "edit" || presents.value}
+            isCrowded={
+              !isPaired && mode !== "edit" && !branch.origin.isFed && shared.value?.kind !== "class"
+            }
+            onSeek={(episode) => canSeek && tools.session.seek(episode ? { episode } : { step: 0 })}
+          />
+        )
       )}
     </main>
   );

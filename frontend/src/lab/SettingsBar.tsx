@@ -1,22 +1,31 @@
 import { useRef } from "preact/hooks";
 import type { Catalog, Setting } from "../api/generated";
+import { offers, offersSetting } from "../embed/options";
 import type { Branch } from "../state/branch";
 import {
-  type Request,
-  settingPatch,
   settingsOf,
   settingValue,
   withAlgorithm,
-  withFeatures,
-  withSetting,
   withWorld,
   worldId,
   worldOf,
 } from "../state/request";
 import type { Tools } from "../state/tools";
-import { Field, Slider, Switch } from "./fields";
+import { Field, Labelled, Slider, Switch } from "./fields";
 import { Refusal } from "./Notice";
 import { methodsOf, Picker } from "./Picker";
+
+/** Those in view, and any that the author of an embed has named. */
+export function slidersOf(
+  catalog: Catalog,
+  branch: Branch,
+  inView = branch.scene.value?.method.in_view ?? [],
+) {
+  const settings = settingsOf(catalog, branch.settings.value);
+  return [...new Set([...inView, ...settings.map(({ name }) => name)])].flatMap((name) =>
+    settings.filter((each) => each.name === name && offersSetting(name, inView.includes(name))),
+  );
+}
 
 export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch }) {
   const { session } = tools;
@@ -35,37 +44,35 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
     setting,
     isFine: setting.name === "alpha" && Boolean(branch.scene.value?.features),
     value: settingValue(catalog, spec, setting.name),
-    onChange(value: unknown) {
-      const changed = (request: Request) => withSetting(catalog, request, setting.name, value);
-      if (setting.name === "features")
-        return session.start(withFeatures(catalog, branch.request, value));
-      if (!setting.live) return session.start(changed(branch.request));
-      return session.change(settingPatch(catalog, spec, setting.name, value), changed);
-    },
+    onChange: (value: unknown) => session.set(setting, value),
   });
   const features = settings.find(({ name }) => name === "features");
   const kind = String(settingValue(catalog, spec, "features") ?? "table");
   return (
     <section class="settings" aria-label="Settings">
-      <Picker
-        label="World"
-        entries={catalog.worlds}
-        value={worldId(spec)}
-        onChange={(id) => {
-          tools.editor.forget();
-          session.startAfresh(withWorld(catalog, branch.request, id));
-        }}
-      />
-      <Picker
-        label="Method"
-        entries={methods}
-        value={methods.find(({ title }) => title === method?.title)?.id ?? spec.agent.algorithm}
-        onChange={(chosen) => {
-          const { algorithm = "", variant } = methods.find(({ id }) => id === chosen) ?? {};
-          session.startAfresh(withAlgorithm(catalog, branch.request, algorithm, variant));
-        }}
-      />
-      {features && (
+      {offers("worlds") && (
+        <Picker
+          label="World"
+          entries={catalog.worlds}
+          value={worldId(spec)}
+          onChange={(id) => {
+            tools.editor.forget();
+            session.startAfresh(withWorld(catalog, branch.request, id));
+          }}
+        />
+      )}
+      {offers("methods") && (
+        <Picker
+          label="Method"
+          entries={methods}
+          value={methods.find(({ title }) => title === method?.title)?.id ?? spec.agent.algorithm}
+          onChange={(chosen) => {
+            const { algorithm = "", variant } = methods.find(({ id }) => id === chosen) ?? {};
+            session.startAfresh(withAlgorithm(catalog, branch.request, algorithm, variant));
+          }}
+        />
+      )}
+      {features && offers("methods") && (
         <Picker
           label="Features"
           entries={catalog.features.filter(
@@ -75,15 +82,15 @@ export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch })
           onChange={bind(features).onChange}
         />
       )}
-      {inView.current
-        .flatMap((name) => settings.filter((setting) => setting.name === name))
-        .map((setting) => {
-          const Control = setting.slider ? Slider : Switch;
-          return <Control key={setting.name} {...bind(setting)} />;
-        })}
-      <button type="button" class="more" aria-label="More settings" popovertarget="more-settings">
-        More<span class="roomy"> settings</span>
-      </button>
+      {slidersOf(catalog, branch, inView.current).map((setting) => {
+        const Control = setting.slider ? Slider : setting.kind === "switch" ? Switch : Labelled;
+        return <Control key={setting.name} {...bind(setting)} />;
+      })}
+      {offers("more") && (
+        <button type="button" class="more" aria-label="More settings" popovertarget="more-settings">
+          More<span class="roomy"> settings</span>
+        </button>
+      )}
       <div id="more-settings" popover="auto">
         <Refusal trouble={session.trouble} />
         {settings.map((setting) => (

@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
+import { offers } from "../embed/options";
 import { roundUp, whole } from "../format";
+import { recorded } from "../state/recorded";
 import type { Session } from "../state/session";
 import { isOver, isPast, type View } from "../state/view";
 
@@ -13,7 +15,9 @@ export function Timeline({ session, view }: { session: Pick<Session, "seek">; vi
   const [ended, setEnded] = useState<string | null>(null);
   const frontier = `${view.run} ${reached}`;
   if (isOver(view.status) && ended !== frontier) setEnded(frontier);
-  const length = ended === frontier ? reached || 1 : Math.max(SHORTEST, roundUp(reached));
+  if (!offers("timeline")) return null;
+  const length =
+    ended === frontier || recorded.value ? reached || 1 : Math.max(SHORTEST, roundUp(reached));
   const share = (steps: number) => steps / length;
   const places = new Set(scene.changes.map((change) => share(change.step).toFixed(3)));
   return (

@@ -1,6 +1,8 @@
+import { offers } from "../embed/options";
 import { capitalised, compact, whole } from "../format";
 import { Icon, type IconName } from "../Icon";
 import type { Branch } from "../state/branch";
+import { recorded } from "../state/recorded";
 import { endsFrozen, type Request } from "../state/request";
 import type { Session } from "../state/session";
 import type { Tools } from "../state/tools";
@@ -15,6 +17,7 @@ const PAD_ORDER = ["left", "up", "down", "right"];
 
 export function Speed({ session }: { session: Pick<Session, "speed" | "setSpeed"> }) {
   const speed = session.speed.value;
+  if (!offers("speed")) return null;
   const text = speed ? `${compact(speed)}/s` : "flat out";
   return (
     <label class="slider speed">
@@ -40,21 +43,24 @@ interface ButtonProps {
   primary?: boolean;
   /** Its label changes, but its width must not. */
   steady?: boolean;
+  /** What an embed must offer for it to show. */
+  needs?: Parameters<typeof offers>[0];
   disabled?: boolean;
   onClick(): void;
 }
 
-export const Button = ({ icon, label, hint, primary, steady, ...rest }: ButtonProps) => (
-  <button
-    type="button"
-    class={`${primary ? "primary" : ""} ${steady ? "steady" : ""}`}
-    title={hint}
-    {...rest}
-  >
-    {icon && <Icon name={icon} />}
-    {label}
-  </button>
-);
+export const Button = ({ icon, label, hint, primary, steady, needs, ...rest }: ButtonProps) =>
+  needs && !offers(needs) ? null : (
+    <button
+      type="button"
+      class={`${primary ? "primary" : ""} ${steady ? "steady" : ""}`}
+      title={hint}
+      {...rest}
+    >
+      {icon && <Icon name={icon} />}
+      {icon ? <span class="label">{label}</span> : label}
+    </button>
+  );
 
 interface Props {
   tools: Tools;
@@ -101,11 +107,12 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
   const isSpent = !plans(view) || latest.episode === spec.episodes || view.step === spec.steps;
   return (
     <>
-      {status === "finished" && isSpent ? (
+      {status === "finished" && isSpent && !recorded.value ? (
         <Button
           primary
           steady
           icon="play"
+          needs="play"
           label={frozen ? "Longer" : "Go on"}
           hint={frozen ? "Start again, for twice as long" : "Make the run twice as long"}
           onClick={session.lengthen}
@@ -115,6 +122,7 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
           primary={!view.veil}
           steady
           icon={playing ? "pause" : "play"}
+          needs="play"
           label={playing ? "Pause" : "Play"}
           hint="Space"
           disabled={over}
@@ -124,6 +132,7 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
       <Button
         primary={Boolean(view.veil)}
         icon={view.veil ? "eye" : "step"}
+        needs="step"
         label={view.veil ? "Reveal" : "Step"}
         hint={view.veil ? "Show the answer (→)" : "Take one step (→)"}
         disabled={over}
@@ -131,6 +140,7 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
       />
       <Button
         icon="episode"
+        needs="step"
         label={capitalised(scene.unit)}
         hint={`Finish the ${scene.unit} (Shift + →)`}
         disabled={over}
@@ -143,23 +153,21 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
 function Buttons(props: Props) {
   const { tools, branch, view } = props;
   const { session } = tools;
-  const { spec, controls } = branch.run.value;
+  const { controls } = branch.run.value;
   const drives = tools.mode.value === "drive" && !plans(view);
-  const restart = (seedsOn: number) => {
-    const seed = Number(spec.seed) + seedsOn * Number(spec.seeds);
-    session.start({ ...branch.request, seed: seed || null });
-  };
   return (
     // A command that cannot be sent would be lost without a word.
     <fieldset class="buttons" aria-label="Transport" disabled={branch.connection.value === "lost"}>
       <Button
         icon="restart"
         label="Restart"
+        needs="restart"
         hint="Start again, with the present settings"
-        onClick={() => restart(0)}
+        onClick={() => session.startAgain(0)}
       />
       <Button
         icon="back"
+        needs="step"
         label="Back"
         hint="Go back a step (←), or an episode (Shift + ←)"
         disabled={!view.step || !controls.includes("seek")}
@@ -167,29 +175,35 @@ function Buttons(props: Props) {
       />
       {drives ? <Pad {...props} /> : <Playing {...props} />}
       {plans(view) &&
+        !recorded.value &&
         view.scene.choices.map((choice) => (
           <Button
             key={choice}
+            needs="step"
             label={capitalised(choice)}
             hint={`Make one sweep to ${choice} the policy`}
             onClick={() => session.act(choice)}
           />
         ))}
-      {!plans(view) && !drives && (
+      {!plans(view) && !drives && !recorded.value && (
         <Button
           icon="dice"
+          needs="restart"
           label="New seed"
           hint="Start again with other luck"
-          onClick={() => restart(1)}
+          onClick={() => session.startAgain(1)}
         />
       )}
-      <Button
-        icon="fork"
-        label="Fork"
-        hint="Make a copy of this moment, to change and compare"
-        disabled={!controls.includes("fork")}
-        onClick={session.fork}
-      />
+      {!recorded.value && (
+        <Button
+          icon="fork"
+          needs="fork"
+          label="Fork"
+          hint="Make a copy of this moment, to change and compare"
+          disabled={!controls.includes("fork")}
+          onClick={session.fork}
+        />
+      )}
     </fieldset>
   );
 }
@@ -197,11 +211,12 @@ function Buttons(props: Props) {
 export function Transport({ tools }: { tools: Tools }) {
   const { session } = tools;
   const [branch, view] = [session.branch, tools.quiz.view.value];
+  const isSteered = branch?.run.value.controls.includes("pause");
   if (!branch || !view) {
     return (
       <footer class="transport">
         <div class="buttons">
-          {branch && (
+          {branch && isSteered && (
             <Button
               icon="restart"
               label="Restart"
@@ -211,19 +226,25 @@ export function Transport({ tools }: { tools: Tools }) {
           )}
         </div>
         <p class="position" />
-        <Speed session={session} />
+        {isSteered && <Speed session={session} />}
       </footer>
     );
   }
   return (
     <footer class="transport">
       {branch.run.value.controls.includes("seek") && <Timeline session={session} view={view} />}
-      <Buttons tools={tools} branch={branch} view={view} />
+      {isSteered && <Buttons tools={tools} branch={branch} view={view} />}
       <p class="position">
-        {view.scene.unit} <b data-episode>{whole(episodeOf(view))}</b> · step{" "}
-        <b data-step>{whole(view.step)}</b>
+        {view.scene.unit}{" "}
+        <b data-episode>{whole(view.scene.is_handed ? view.latest.episode : episodeOf(view))}</b>
+        {!view.scene.is_handed && (
+          <>
+            {" "}
+            · step <b data-step>{whole(view.step)}</b>
+          </>
+        )}
       </p>
-      <Speed session={session} />
+      {isSteered && <Speed session={session} />}
     </footer>
   );
 }

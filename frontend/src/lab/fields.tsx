@@ -134,3 +134,10 @@ export const Field = (props: Props) => (
     </small>
   </div>
 );
+
+export const Labelled = (props: Props) => (
+  <label class="switch" for={`shown-${props.setting.name}`} title={props.setting.help}>
+    {labelOf(props.setting)}
+    <Input {...props} id={`shown-${props.setting.name}`} />
+  </label>
+);

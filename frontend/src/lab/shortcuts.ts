@@ -1,7 +1,9 @@
 import { useEffect } from "preact/hooks";
+import { offers } from "../embed/options";
 import type { Session } from "../state/session";
 import type { Tools } from "../state/tools";
 import { episodeOf, isPlaying, plans } from "../state/view";
+import { useClicker } from "./clicker";
 
 export function togglePlay(session: Session) {
   const status = session.branch?.view.value?.status;
@@ -22,6 +24,7 @@ function effectOf(tools: Tools, event: KeyboardEvent): (() => unknown) | null {
   const { key, shiftKey } = event;
   const [view, mode, target] = [quiz.view.value, tools.mode.value, event.target as Element];
   if (!view || event.altKey || target.matches("input, select, textarea")) return null;
+  if (!session.branch?.run.value.controls.includes("pause")) return null;
   if (event.ctrlKey || event.metaKey) {
     const letter = mode === "edit" && key.toLowerCase();
     return letter === "y" || (letter === "z" && shiftKey)
@@ -30,7 +33,8 @@ function effectOf(tools: Tools, event: KeyboardEvent): (() => unknown) | null {
         ? editor.undo
         : null;
   }
-  if (key === " " && !target.matches("button, a")) return () => togglePlay(session);
+  if (key === " " && offers("play") && !target.matches("button, a"))
+    return () => togglePlay(session);
   if (key === "Escape" && !document.querySelector(":popover-open")) {
     return () => (tools.pinned.value ? tools.pin(null) : tools.toggle("watch"));
   }
@@ -38,12 +42,19 @@ function effectOf(tools: Tools, event: KeyboardEvent): (() => unknown) | null {
     const choice = choiceOf(view.scene.choices, key);
     return choice ? () => session.act(choice) : null;
   }
+  if (!offers("step")) return null;
   if (key === "ArrowRight") return () => (shiftKey ? session.step("episode") : quiz.step());
   if (key !== "ArrowLeft") return null;
   return shiftKey ? () => session.backAnEpisode(episodeOf(view)) : session.back;
 }
 
 export function useShortcuts(tools: Tools) {
+  const { session, quiz } = tools;
+  useClicker({
+    forwards: () => quiz.step(),
+    back: session.back,
+    toggle: () => togglePlay(session),
+  });
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const effect = event.defaultPrevented ? null : effectOf(tools, event);

@@ -3,9 +3,11 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { SimulatedPicture, Surface, ValueMap } from "../api/generated";
+import { shared } from "../api/token";
 import { useLatest } from "../api/useLatest";
 import { Relief } from "../features/Relief";
 import { roundUp, short } from "../format";
+import { recorded } from "../state/recorded";
 import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { colourer } from "../world/colours";
@@ -24,6 +26,7 @@ export const mapLayersOf = ({ network, scene }: View) =>
   );
 
 const MAP_GAP_MILLISECONDS = 200;
+const CLASS_GAP_MILLISECONDS = 5000;
 
 type Numbers = (number | null)[];
 
@@ -96,12 +99,12 @@ interface Props {
 export function Surfaces({ view, picture, observation, path, layer, children }: Props) {
   const { dimensions, drawing } = picture;
   const { network, linear, values } = view;
-  // In the worlds that the page draws, the last two dimensions say the most.
-  const last = drawing === "image" ? Math.min(1, dimensions.length - 1) : dimensions.length - 1;
-  const [axes, setAxes] = useState<[number, number]>([Math.max(0, last - 1), last]);
+  const [axes, setAxes] = useState(picture.first_axes as [number, number]);
   const slice = { dimensions, axes };
   const address = `runs/${view.run}/map?x=${axes[0]}&y=${axes[1]}`;
-  const map = useLatest<ValueMap>(address, view.step, linear ? 50 : MAP_GAP_MILLISECONDS)?.reply;
+  const gap =
+    shared.value?.kind === "class" ? CLASS_GAP_MILLISECONDS : linear ? 50 : MAP_GAP_MILLISECONDS;
+  const map = useLatest<ValueMap>(address, view.step, gap)?.reply;
   // Where every step costs 1, minus the value is the number of steps to go.
   const isCost = Boolean(linear) && (drawing === "mountain-car" || drawing === "acrobot");
   const name = network ? "online" : isCost ? "cost-to-go" : values.q ? "max Q" : "V";
@@ -134,7 +137,7 @@ export function Surfaces({ view, picture, observation, path, layer, children }: 
     <>
       <div class="heading">
         {children}
-        <span class="axis-pickers" hidden={dimensions.length <= 2}>
+        <span class="axis-pickers" hidden={dimensions.length <= 2 || Boolean(recorded.value)}>
           {picker(1, "Upwards")} by {picker(0, "Across")}
         </span>
         {shown?.scale ? (

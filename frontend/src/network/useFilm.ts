@@ -1,6 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { call, sleep } from "../api/client";
 import type { Film, Shot } from "../api/generated";
+import { shared } from "../api/token";
+import { isAwake } from "../state/display";
 import { isOver, isRacing, type View } from "../state/view";
 
 export interface Playing {
@@ -24,7 +26,11 @@ export function useFilm(view: View, pace: number): Playing | null {
   const { run } = view;
   const training = isRacing(view);
   const actsOnWeights = view.scene.picture.kind === "simulated" && !view.scene.method.evaluates;
-  const isWanted = Boolean(view.network || actsOnWeights) && (training || isOver(view.status));
+  const isWanted =
+    isAwake.value &&
+    shared.value?.kind !== "class" &&
+    Boolean(view.network || actsOnWeights) &&
+    (training || isOver(view.status));
   useEffect(() => {
     if (!isWanted) return;
     let isShown = true;

@@ -1,4 +1,5 @@
-import { apiUrl } from "../api/client";
+import type { Signal } from "@preact/signals";
+import { Download } from "../api/Download";
 import type { Catalog, RunInfo, SweepInfo } from "../api/generated";
 import { compact, whole } from "../format";
 import { type Request, settingsOf, settingValue, valueText } from "../state/request";
@@ -63,6 +64,7 @@ export function sweepItem(catalog: Catalog, sweep: SweepInfo): Item {
 
 interface Props {
   item: Item;
+  trouble: Signal<string | null>;
   /** Null if it cannot be overlaid. */
   isChosen: boolean | null;
   onChoose(isChosen: boolean): void;
@@ -70,7 +72,7 @@ interface Props {
   onDelete(): void;
 }
 
-export function Row({ item, isChosen, onChoose, onRename, onDelete }: Props) {
+export function Row({ item, trouble, isChosen, onChoose, onRename, onDelete }: Props) {
   const title = item.name ?? item.description;
   const rename = () => {
     const name = prompt("Name", title)?.trim();
@@ -104,9 +106,9 @@ export function Row({ item, isChosen, onChoose, onRename, onDelete }: Props) {
       </span>
       <time dateTime={item.created}>{dates.format(new Date(item.created))}</time>
       <div class="actions">
-        <a class="button" href={apiUrl(`${item.path}/${item.csv}`).href} download>
+        <Download path={`${item.path}/${item.csv}`} trouble={trouble}>
           CSV
-        </a>
+        </Download>
         <button type="button" onClick={rename}>
           Rename
         </button>

@@ -1,8 +1,11 @@
+import { useSignal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { apiUrl, call } from "../api/client";
-import type { Catalog, RunPage, SweepPage } from "../api/generated";
+import { call } from "../api/client";
+import type { Catalog, RunPage, ShareList, SweepPage } from "../api/generated";
+import { apiUrl } from "../api/link";
 import { Header } from "../Header";
 import { queryAddress, readQuery } from "../state/address";
+import { Links } from "./Links";
 import { type Item, Row, runItem, sweepItem } from "./Row";
 
 const REFRESH_MILLISECONDS = 2000;
@@ -18,7 +21,7 @@ const Empty = () => (
   </div>
 );
 
-interface Listing {
+interface Listing extends ShareList {
   catalog: Catalog;
   runs: RunPage;
   sweeps: SweepPage;
@@ -30,10 +33,12 @@ type Query = Partial<Record<"search" | "runs" | "sweeps", string>>;
 export function RunList() {
   const [query, setQuery] = useState<Query>(() => readQuery(location));
   const [listing, setListing] = useState<Listing | null>(null);
-  const [trouble, setTrouble] = useState<string | null>(null);
+  const trouble = useSignal<string | null>(null);
   const [chosen, setChosen] = useState<string[]>([]);
   const [changes, setChanges] = useState(0);
-  const report = (error: Error) => setTrouble(error.message);
+  const report = (error: Error) => {
+    trouble.value = error.message;
+  };
 
   useEffect(() => {
     document.title = "Runs · tdlab";
@@ -45,9 +50,10 @@ export function RunList() {
     const refresh = async () => {
       catalog ??= await call<Catalog>("GET", "catalog");
       const [runs, sweeps] = await Promise.all([page<RunPage>("runs"), page<SweepPage>("sweeps")]);
+      const { shares } = await call<ShareList>("GET", "shares");
       if (!isCurrent) return;
-      setListing({ catalog, runs, sweeps });
-      setTrouble(null);
+      setListing({ catalog, runs, sweeps, shares });
+      trouble.value = null;
     };
     refresh().catch(report);
     const timer = setInterval(
@@ -73,6 +79,7 @@ export function RunList() {
           <Row
             key={item.id}
             item={item}
+            trouble={trouble}
             isChosen={kind === "runs" ? chosen.includes(item.id) : null}
             onChoose={(isChosen) =>
               setChosen([...chosen.filter((id) => id !== item.id), ...(isChosen ? [item.id] : [])])
@@ -133,10 +140,17 @@ export function RunList() {
             sweeps.map((sweep) => sweepItem(listing.catalog, sweep)),
             listing.sweeps.next,
           )}
+        {listing && !query.search && (
+          <Links
+            shares={listing.shares}
+            trouble={trouble}
+            onChange={() => setChanges((count) => count + 1)}
+          />
+        )}
       </main>
-      {trouble && (
+      {trouble.value && (
         <p class="notice trouble" role="alert">
-          {trouble}
+          {trouble.value}
         </p>
       )}
     </>

@@ -22,9 +22,13 @@ export const pagePath = () => location.pathname.slice(new URL(document.baseURI).
 export const readQuery = ({ search, hash }: URL | Location): Record<string, string> =>
   Object.fromEntries(new URLSearchParams(search || (hash.includes("=") ? hash.slice(1) : "")));
 
-export function queryAddress(page: string, fields: Record<string, unknown>): string {
+export function queryOf(fields: object): string {
   const given = Object.entries(fields).filter(([, value]) => value != null);
-  const query = String(new URLSearchParams(given.map(([name, value]) => [name, valueText(value)])));
+  return String(new URLSearchParams(given.map(([name, value]) => [name, valueText(value)])));
+}
+
+export function queryAddress(page: string, fields: Record<string, unknown>): string {
+  const query = queryOf(fields);
   return query ? `${page}${query.length > LONGEST_QUERY ? "#" : "?"}${query}` : page;
 }
 

@@ -9,6 +9,7 @@ export interface Origin {
   parent: Branch | null;
   /** Whether it is an unkept run that this page made, and so may delete or make again. */
   isOwn: boolean;
+  isFed?: boolean;
 }
 
 const LEAVING = { keepalive: true };
@@ -23,7 +24,7 @@ export class Branch extends Follower {
     readonly origin: Origin,
     protected readonly onTrouble: (message: string) => void,
   ) {
-    super(run);
+    super(run, origin.isFed);
   }
 
   get name() {

@@ -23,10 +23,10 @@ export class Family {
   constructor(private readonly onTrouble: (message: string) => void) {}
 
   /** Let go of every run, and begin with this one. */
-  found(run: RunInfo, isOwn: boolean, parentRun: RunInfo | null = null) {
+  found(run: RunInfo, isOwn: boolean, parentRun: RunInfo | null = null, isFed = false) {
     this.release();
     const make = (each: RunInfo, name: string, parent: Branch | null, own: boolean) =>
-      new Branch(each, { name, parent, isOwn: own }, this.onTrouble);
+      new Branch(each, { name, parent, isOwn: own, isFed }, this.onTrouble);
     const parent = parentRun && make(parentRun, "Parent", null, false);
     const branch = make(run, parent ? "Fork 1" : "Original", parent, isOwn);
     this.take(branch, parent ? [parent, branch] : [branch]);
@@ -42,9 +42,11 @@ export class Family {
     );
   }
 
-  get remembered(): Remembered | null {
+  /** Unless `always`, it is null where the address alone would do. */
+  remembered(always: boolean): Remembered | null {
     const [all, current] = [this.branches.value, this.current.value];
-    const isWorthIt = this.holdsWork || (current?.status === "paused" && current.present.step > 0);
+    const isWorthIt =
+      always || this.holdsWork || (current?.status === "paused" && current.present.step > 0);
     if (!current || !isWorthIt || !all.some(({ origin }) => origin.isOwn)) return null;
     const branches = all.map(({ present: run, origin: { name, parent, isOwn } }) => ({
       run,
@@ -85,6 +87,11 @@ export class Family {
     this.showOnlyThePair();
   }
 
+  clear() {
+    this.release();
+    [this.branches.value, this.current.value] = [[], null];
+  }
+
   pair(isPaired: boolean) {
     this.isPaired.value = isPaired;
     this.showOnlyThePair();
@@ -120,7 +127,7 @@ export class Family {
     }
   }
 
-  private showOnlyThePair() {
+  showOnlyThePair() {
     for (const branch of this.branches.value) {
       if (branch === this.current.value || branch === this.twin.value) branch.show();
       else {

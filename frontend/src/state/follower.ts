@@ -1,7 +1,7 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { call, sleep } from "../api/client";
 import { type Api, PROTOCOL, type RunInfo } from "../api/generated";
-import { type Part, type Source, socketSource } from "../api/socket";
+import { link, type Part, type Source } from "../api/link";
 import type { Request } from "./request";
 import { advance, VIEW_PARTS, type View } from "./view";
 
@@ -31,7 +31,11 @@ export abstract class Follower {
   private undrawn: View | null = null;
   private drawing = 0;
 
-  constructor(run: RunInfo) {
+  /** One that `isFed` opens no stream: its messages are given to `hear`. */
+  constructor(
+    run: RunInfo,
+    private readonly isFed = false,
+  ) {
     this.run = signal(run);
     this.status = run.status;
   }
@@ -42,7 +46,7 @@ export abstract class Follower {
   show() {
     if (this.isShown) return;
     this.isShown = true;
-    this.connection.value = "waiting";
+    if (!this.isFed) this.connection.value = "waiting";
     this.connect();
   }
 
@@ -69,8 +73,9 @@ export abstract class Follower {
   }
 
   private connect() {
+    if (this.isFed) return;
     this.source?.close();
-    this.source = socketSource(this.run.value.id, this.parts, {
+    this.source = link.follow(this.run.value.id, this.parts, {
       hear: (message) => this.hear(message),
       lost: () => {
         this.connection.value = "lost";
@@ -97,7 +102,7 @@ export abstract class Follower {
     if (run && !this.source && (run.status !== status || run.step !== step)) this.update(run);
   }
 
-  private hear(message: Api["message"]) {
+  hear(message: Api["message"]) {
     const isStale = message.type === "snapshot" && message.protocol !== PROTOCOL;
     if (message.type === "error" || isStale) {
       this.source?.close();
@@ -105,7 +110,9 @@ export abstract class Follower {
       this.connection.value = "ended";
       if (message.type !== "error")
         return this.onTrouble("The server has been upgraded. Reload the page to go on.");
-      return message.field === "id" ? this.onGone() : this.onTrouble(message.detail);
+      return message.field === "id"
+        ? this.onGone()
+        : this.onTrouble(message.detail.replace("token: ", ""));
     }
     this.status = message.status ?? this.status;
     batch(() => {
@@ -119,7 +126,7 @@ export abstract class Follower {
     }
     this.undrawn = advance(this.undrawn, message);
     // Someone is waiting for a new scene, and those are too rare to pile up.
-    if (message.scene) this.view.value = this.undrawn;
+    if (message.scene && message.scene !== this.view.value?.scene) this.view.value = this.undrawn;
     this.drawing ||= requestAnimationFrame(() => {
       this.drawing = 0;
       this.view.value = this.undrawn;

@@ -1,11 +1,15 @@
 /** Unsaved runs are remembered with their entry in the tab's history, so that Back finds them. */
 
 import type { RunInfo } from "../api/generated";
+import { shared } from "../api/token";
+import { pagePath } from "./address";
 import { storage } from "./storage";
 
 export interface Remembered {
   branches: { run: RunInfo; name: string; parent: number; isOwn: boolean }[];
   current: number;
+  /** Whether a student has left it, to follow the class. */
+  isAside?: boolean;
 }
 
 type Entries = [key: string, Remembered][];
@@ -14,22 +18,30 @@ const MOST_ENTRIES = 8;
 /** The header's link to the Lab goes back to what this tab last had there. */
 export const RESUME = "#resume";
 
-const entries = (): Entries => JSON.parse(storage("sessionStorage")?.getItem("runs") ?? "[]");
+/** A guest can store nothing on the server, so its work outlasts the tab. */
+const shelf = () => storage(shared.value ? "localStorage" : "sessionStorage");
+
+const entries = (): Entries => JSON.parse(shelf()?.getItem("runs") ?? "[]");
 
 export const newEntry = () => ({ key: `${Date.now()} ${Math.random()}` });
 
-export function remember(key: string, family: Remembered | null) {
+export function remember(key: string, family: Remembered | null, isLab = true) {
   const others = entries().filter(([each]) => each !== key);
   const kept = family ? [...others, [key, family]] : others;
   try {
-    storage("sessionStorage")?.setItem("runs", JSON.stringify(kept.slice(-MOST_ENTRIES)));
-    storage("sessionStorage")?.setItem("latest", key);
+    shelf()?.setItem("runs", JSON.stringify(kept.slice(-MOST_ENTRIES)));
+    if (isLab) shelf()?.setItem("latest", key);
   } catch {
     // There is no room. The address still holds the settings and the world.
   }
 }
 
-export function recall(): Remembered | null {
-  const latest = location.hash === RESUME && storage("sessionStorage")?.getItem("latest");
-  return entries().find(([key]) => key === (latest || history.state?.key))?.[1] ?? null;
+export const recall = (wanted: string | null | undefined): Remembered | null =>
+  entries().find(([key]) => key === wanted)?.[1] ?? null;
+
+/** The work that belongs to this entry of the history. A guest's bare link resumes its latest. */
+export function recallForAddress(): Remembered | null {
+  const isBare = !(location.search || location.hash || history.state?.key || pagePath());
+  const resumes = location.hash === RESUME || (shared.value && isBare);
+  return recall(resumes ? shelf()?.getItem("latest") : history.state?.key);
 }

@@ -50,6 +50,14 @@ export class Quiz {
     return (view && before && question && veiled(before, view, question)) || view;
   });
 
+  /** From just before a step that is to be guessed, until its answer shows or the run moves on. */
+  readonly isAsking = computed(() => {
+    const [before, view] = [this.before.value, this.view.value];
+    return Boolean(view?.veil || (before && before.run === view?.run && before.step === view.step));
+  });
+  /** A class must be held at this moment before the answer exists. */
+  beforeAsking = (): Promise<unknown> => Promise.resolve();
+
   constructor(private readonly session: Session) {}
 
   ask(question: Question | null) {
@@ -58,13 +66,14 @@ export class Quiz {
     if (question) this.session.pause();
   }
 
-  step() {
+  async step() {
     const view = this.view.value;
     if (view?.veil) return this.reveal();
     const asks = Boolean(this.question.value && view && questionsFor(view).length);
     this.before.value = asks ? view : null;
+    if (asks) await this.beforeAsking();
     // The twin would give the answer away, so it waits for it.
-    this.session.step("step", !asks);
+    this.session.step("step", 1, !asks);
   }
 
   reveal() {

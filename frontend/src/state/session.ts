@@ -1,11 +1,20 @@
 import { signal } from "@preact/signals";
 import { attempt, call, loadCatalog, type Settings, sleep, type Trouble } from "../api/client";
-import type { Catalog, RunInfo } from "../api/generated";
+import type { Catalog, RunInfo, Setting } from "../api/generated";
+import { shared } from "../api/token";
 import { addressOf, pagePath, readAddress } from "./address";
 import type { Branch } from "./branch";
 import { Family } from "./family";
-import { newEntry, RESUME, recall, remember } from "./memory";
-import { algorithmOf, doubledBudget, type Request } from "./request";
+import { newEntry, RESUME, recallForAddress, remember } from "./memory";
+import { recorded } from "./recorded";
+import {
+  algorithmOf,
+  doubledBudget,
+  type Request,
+  settingPatch,
+  withFeatures,
+  withSetting,
+} from "./request";
 import { isOver, isPlaying } from "./view";
 
 const NEEDS_NEW_RUN = 409;
@@ -33,16 +42,26 @@ export class Session {
   private backedTo: number | null = null;
   private entry = newEntry();
 
+  /** The shared spec, whose changes on the way a restart goes through again. */
+  script: Request | null = null;
+
+  /** In a frame or a class, the address is not its own to change. */
+  constructor(private readonly hasAddress: boolean) {}
+
   get branch() {
     return this.family.current.value;
   }
 
+  async loadCatalog() {
+    this.catalog.value = await loadCatalog(this.trouble);
+    return this.catalog.value;
+  }
+
   followAddress() {
     return attempt(this.trouble, async () => {
-      const catalog = this.catalog.value ?? (await loadCatalog(this.trouble));
-      this.catalog.value = catalog;
-      const family = recall();
-      if (this.branch) remember(this.entry.key, this.family.remembered);
+      const catalog = await this.loadCatalog();
+      const family = recallForAddress();
+      this.memorise();
       this.entry = history.state?.key ? history.state : newEntry();
       history.replaceState(this.entry, "", location.hash === RESUME ? "./" : location.href);
       if (family) {
@@ -63,6 +82,33 @@ export class Session {
   start = (request: Request) => attempt(this.trouble, () => this.restart(request, "joins"));
   startAfresh = (request: Request) => attempt(this.trouble, () => this.restart(request, "follows"));
 
+  /** Take up a run that exists already. */
+  watch = (run: RunInfo, isFed = false, isOwn = false) => this.switchTo(run, isOwn, null, isFed);
+
+  /** Start again with the present settings, and the same seeds or the next. */
+  async startAgain(seedsOn: number) {
+    const { run, request } = this.branch as Branch;
+    const { spec } = run.value;
+    if (recorded.value) {
+      const plays = this.branch?.status !== "paused";
+      await this.seek({ step: 0 });
+      return plays && this.play();
+    }
+    const [now, scripted] = [spec, this.script].map((each) => JSON.stringify(each?.interventions));
+    const isScripted = now === scripted && now !== "[]";
+    const seed = Number(spec.seed) + seedsOn * Number(spec.seeds);
+    return this.start({ ...(isScripted ? (spec as Request) : request), seed: seed || null });
+  }
+
+  /** Change a setting from the moment on show, or start a new run if it cannot change. */
+  set({ name, live }: Setting, value: unknown) {
+    const [catalog, { request, settings }] = [this.catalog.value as Catalog, this.branch as Branch];
+    const changed = (from: Request) => withSetting(catalog, from, name, value);
+    if (name === "features") return this.start(withFeatures(catalog, request, value));
+    if (!live) return this.start(changed(request));
+    return this.change(settingPatch(catalog, settings.value, name, value), changed);
+  }
+
   /** Make a run again from its file. */
   reopen = (file: object) =>
     attempt(this.trouble, async () => {
@@ -70,7 +116,7 @@ export class Session {
     });
 
   /** True from the moment that Play is asked for, however long the engine takes to start. */
-  private get playing() {
+  get playing() {
     return this.unansweredPlays > 0 || isPlaying(this.branch?.status);
   }
 
@@ -80,7 +126,8 @@ export class Session {
     this.unansweredPlays--;
   };
   pause = () => this.move({ action: "pause" });
-  step = (unit: "step" | "episode", mirrors = true) => this.move({ action: "step", unit }, mirrors);
+  step = (unit: "step" | "episode", count = 1, mirrors = true) =>
+    this.move({ action: "step", unit, count }, mirrors);
   act = (choice: string) => this.queue((branch) => branch.control({ action: "act", choice }));
 
   /** Of the places that a drag passes while the server is busy, only the last is sought. */
@@ -151,17 +198,27 @@ export class Session {
   };
 
   save = (name: string) =>
+    this.queue((branch) => branch.send("PATCH", "", { name }), false).then(
+      (isSaved) => isSaved && this.noteStored(),
+    );
+
+  /** A run that has been shared is stored. */
+  noteStored = () =>
     this.queue(async (branch) => {
-      const run = await branch.send("PATCH", "", { name });
+      await branch.send("GET", "");
       branch.origin.isOwn = false;
-      history.replaceState(this.entry, "", `runs/${run.id}`);
+      this.showInAddress();
       return null;
     }, false);
 
+  memorise() {
+    const family = this.family.remembered(Boolean(shared.value));
+    if (this.branch) remember(this.entry.key, family);
+    return family;
+  }
+
   release() {
-    const family = this.family.remembered;
-    remember(this.entry.key, family);
-    this.family.release(family !== null);
+    this.family.release(this.memorise() !== null);
   }
 
   private get address() {
@@ -170,13 +227,13 @@ export class Session {
   }
 
   private showInAddress() {
-    history.replaceState(this.entry, "", this.address);
+    if (this.hasAddress) history.replaceState(this.entry, "", this.address);
   }
 
   /** Back should return to a stored run or to unsaved work, but not to every slider's position. */
   private leaveEntry() {
-    if (!pagePath() && !this.family.holdsWork) return;
-    remember(this.entry.key, this.family.remembered);
+    if (!this.hasAddress || (!pagePath() && !this.family.holdsWork)) return;
+    this.memorise();
     this.entry = newEntry();
     history.pushState(this.entry, "");
   }
@@ -187,7 +244,7 @@ export class Session {
     if (await this.launch(request, plays, arrival)) this.showInAddress();
   }
 
-  private async launch(request: Request, plays: boolean, arrival: Arrival): Promise<boolean> {
+  async launch(request: Request, plays: boolean, arrival: Arrival): Promise<boolean> {
     const isLatest = await this.create("runs?keep=false&speed=0", request, arrival);
     if (isLatest && plays) this.play();
     return isLatest;
@@ -214,14 +271,15 @@ export class Session {
     return true;
   }
 
-  private switchTo(run: RunInfo, isOwn: boolean, parent: RunInfo | null = null) {
+  private switchTo(run: RunInfo, isOwn: boolean, parent: RunInfo | null = null, isFed = false) {
+    const catalog = this.catalog.value;
     const [before, now] = [this.branch?.run.value, run].map(
-      (each) => each && algorithmOf(this.catalog.value as Catalog, each.spec as Request),
+      (each) => each && catalog && algorithmOf(catalog, each.spec as Request),
     );
     if (now && now.watch_speed !== (before ? before.watch_speed : USUAL_SPEED))
       this.speed.value = now.watch_speed;
     this.commands = Promise.resolve();
-    this.family.found(run, isOwn, parent);
+    this.family.found(run, isOwn, parent, isFed);
   }
 
   /** A run that has ended in the meantime is left alone. */

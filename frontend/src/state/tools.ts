@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { Editor } from "../editor/editor";
 import type { LayerName } from "../world/layers";
+import { isEmbedded } from "./display";
 import { Quiz } from "./quiz";
 import type { Session } from "./session";
 
@@ -17,7 +18,7 @@ export class Tools {
   /** The state under inspection, and the action whose backup is drawn; null is the best. */
   readonly pinned = signal<{ state: number; action: number | null } | null>(null);
   readonly mode = signal<Mode>("watch");
-  readonly showsCode = signal(innerWidth >= ROOM_FOR_CODE);
+  readonly showsCode = signal(innerWidth >= ROOM_FOR_CODE && !isEmbedded.value);
   readonly quiz: Quiz;
   readonly editor: Editor;
 

@@ -9,6 +9,7 @@ import { Change } from "./moving";
 import { selectable } from "./selectable";
 
 const [LEFT, TOP, BELOW] = [44, 34, 46];
+const KEY_WIDTH = 285;
 const SPREAD = 2.6;
 const SLICES = Array.from({ length: 27 }, (_, slice) => (slice / 13 - 1) * SPREAD);
 
@@ -61,7 +62,10 @@ export function BanditView(props: WorldProps & { picture: BanditPicture; room: S
             </text>
           </g>
         ))}
-        <g class="keys" transform={`translate(${LEFT} 12)`}>
+        <g
+          class="keys"
+          transform={`translate(${LEFT} 12) scale(${Math.min(1, (width - LEFT) / KEY_WIDTH)})`}
+        >
           <path class="estimate" d="M0 0h22" />
           <text x={28} y={5}>
             estimate

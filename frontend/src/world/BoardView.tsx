@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Editor } from "../editor/editor";
+import { sharpness } from "../state/display";
 import { dark, fontsLoaded, ink } from "../state/theme";
 import type { View } from "../state/view";
 import { type Board, type Layout, MARGIN } from "./board";
@@ -55,7 +56,7 @@ export function BoardView({ onSelect, onPin, ...props }: Props) {
       payoutColour,
       inks,
     });
-  }, [board, layout.cell, layer, inks, fontsLoaded.value]);
+  }, [board, layout.cell, layer, inks, fontsLoaded.value, sharpness.value]);
 
   const [width, height] = [`${layout.width}px`, `${layout.height}px`];
   const margin = `0 0 ${board.wind.length ? 2 * MARGIN : MARGIN}px ${MARGIN}px`;

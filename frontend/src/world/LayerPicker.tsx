@@ -1,3 +1,5 @@
+import { offers } from "../embed/options";
+
 interface Props<Name> {
   names: readonly Name[];
   label?: string;
@@ -10,17 +12,20 @@ export const LayerPicker = <Name extends string>({
   label = "Layer",
   chosen,
   onChange,
-}: Props<Name>) => (
-  <fieldset class="layers" aria-label={label}>
-    {names.map((name) => (
-      <button
-        key={name}
-        type="button"
-        aria-pressed={name === chosen}
-        onClick={() => onChange(name)}
-      >
-        {name}
-      </button>
-    ))}
-  </fieldset>
-);
+}: Props<Name>) =>
+  label === "Layer" && (names.length < 2 || !offers("layers")) ? (
+    <span class="layers" />
+  ) : (
+    <fieldset class="layers" aria-label={label}>
+      {names.map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === chosen}
+          onClick={() => onChange(name)}
+        >
+          {name}
+        </button>
+      ))}
+    </fieldset>
+  );

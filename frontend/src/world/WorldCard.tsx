@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
+import { offers } from "../embed/options";
 import { WeightBar } from "../features/WeightBar";
 import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
@@ -41,11 +42,15 @@ export function Modes({ tools, branch, view }: Pick<Props, "tools" | "branch" | 
       {label}
     </button>
   );
-  const canDrive = controls.includes("act") && !plans(view) && view.scene.choices.length > 1;
+  const canDrive =
+    offers("drive") && controls.includes("act") && !plans(view) && view.scene.choices.length > 1;
   return (
     <div class="tools">
       {canDrive && button("drive", "Drive", "Choose the agent's moves yourself")}
-      {view.scene.grid && controls.includes("set") && button("edit", "Edit", "Paint the world")}
+      {offers("edit") &&
+        view.scene.grid &&
+        controls.includes("set") &&
+        button("edit", "Edit", "Paint the world")}
     </div>
   );
 }
@@ -81,7 +86,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
       room={size}
       isBare={Boolean(pair || title)}
       pinned={isInHand ? (tools.pinned.value?.state ?? null) : null}
-      onPin={(state) => tools.pin(state)}
+      onPin={(state) => branch.origin.isFed || tools.pin(state)}
       editor={isInHand && tools.mode.value === "edit" ? tools.editor : undefined}
     />
   );

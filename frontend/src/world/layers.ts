@@ -62,7 +62,8 @@ export const hasActionValues = ({ values, scene }: View) =>
   values.q !== null && scene.actions.length > 1;
 
 /** A network and a planner have a value for every state, whether they have been there or not. */
-export const knowsAll = (view: View) => Boolean(view.network) || plans(view);
+export const knowsAll = (view: View) =>
+  Boolean(view.network) || plans(view) || view.scene.is_handed;
 
 /** With features, a value can have been learned elsewhere. */
 export const isLearned = (view: View, visits: number | undefined, value: Shown | undefined) =>
@@ -100,9 +101,10 @@ export const layersOf = (view: View) =>
     if (name === "Q") return hasActionValues(view) && kind !== "tables" && kind !== "star";
     if (name === "Features") return Boolean(view.linear);
     if (name === "Footprint") return Boolean(view.linear || view.network);
-    if (name === "Policy" && kind === "star") return false;
+    const hasNoPolicy = view.scene.is_handed && !view.values.q && !view.scene.method.evaluates;
+    if (name === "Policy" && (kind === "star" || hasNoPolicy)) return false;
     if (name === "Q₁ Q₂") return Boolean(view.halves);
-    if (name === "TD error") return !plans(view);
+    if (name === "TD error") return !plans(view) && !view.scene.is_handed;
     if (name === "Visits") return !knowsAll(view);
     if (name === "Target") return Boolean(view.network?.target_q);
     if (name === "Replay") return Boolean(view.network);

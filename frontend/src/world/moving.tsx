@@ -24,7 +24,7 @@ export function Agent({ view, place, children }: AgentProps) {
   const filmed = useContext(FilmedMove);
   const move = filmed ?? view.latest.move;
   const to = place(move?.next_state ?? view.latest.state);
-  if (!to || plans(view)) return null;
+  if (!to || plans(view) || view.scene.is_handed) return null;
   const glides = move && (filmed || !isRacing(view));
   const from = (glides && place(move.state)) || to;
   const speed = view.status === "running" && !filmed ? (view.progress.speed ?? 1) : 1;

@@ -2,6 +2,7 @@
 
 import { short, signed } from "../format";
 import { actionColour } from "../network/palette";
+import { pixelRatio, zoom } from "../state/display";
 import { actionsIn } from "../state/view";
 import { type Board, CORNERS, canSplit, centreOf, type Layout } from "./board";
 import type { Colourer } from "./colours";
@@ -30,6 +31,8 @@ type Context = CanvasRenderingContext2D;
 
 const SMALLEST_TEXT = 10;
 const SMALLEST_NUMBERED_SPLIT = 76;
+/** What is too small to read depends on the screen's own pixels. */
+const onScreen = (size: number) => size * Math.max(1, zoom.value);
 const SMALLEST_DETAILED_CELL = 14;
 const font = (size: number, weight = 450) => `${weight} ${size}px "Inter Variable", sans-serif`;
 
@@ -95,7 +98,7 @@ class CellPainter {
   private text(text: string, x: number, y: number, size: number, room: number, weight?: number) {
     // Inter's digits are about 0.62 em wide and its point half that; measuring would cost more.
     const fitted = Math.min(size, room / (0.62 * text.length - (text.includes(".") ? 0.32 : 0)));
-    if (fitted < SMALLEST_TEXT) return;
+    if (onScreen(fitted) < SMALLEST_TEXT) return;
     this.context.font = font(Math.floor(fitted * 2) / 2, weight);
     this.context.fillText(text, x, y + fitted * 0.36);
   }
@@ -135,11 +138,11 @@ class CellPainter {
     if (board.initials) return this.lettered(state, value, arrows, board.initials);
     if (layer.ofAction && canSplit(board, layout)) {
       this.triangles(state, layer.ofAction, arrows);
-      const reach = side < SMALLEST_NUMBERED_SPLIT ? Math.max(7, side * 0.2) : side * 0.1;
+      const reach = onScreen(side) < SMALLEST_NUMBERED_SPLIT ? Math.max(7, side * 0.2) : side * 0.1;
       this.arrows(arrows, 0, reach, this.painting.inks.text, true);
     } else {
       this.square(this.fillOf(value), 0.03);
-      const hasRoom = layer.format && side >= 30;
+      const hasRoom = layer.format && onScreen(side) >= 30;
       const above = arrows.length ? -side * 0.15 : 0;
       this.number(
         value,
@@ -183,7 +186,7 @@ class CellPainter {
     const only = actions.length === 1 ? actions[0] : undefined;
     const isPolicy = !layer.format && only !== undefined;
     this.square(isPolicy ? actionColour(only) : this.fillOf(value), 0.03);
-    if (layer.format && (side >= 30 || !actions.length)) {
+    if (layer.format && (onScreen(side) >= 30 || !actions.length)) {
       return this.number(value, layer.initial?.(state, null), [0, 0], 14, side * 0.94, 550);
     }
     context.fillStyle = isPolicy ? "#111827" : this.inkOn(value);
@@ -216,13 +219,13 @@ class CellPainter {
       context.fill();
       context.stroke();
     }
-    if (!layer.format || side < SMALLEST_NUMBERED_SPLIT) return;
+    if (!layer.format || onScreen(side) < SMALLEST_NUMBERED_SPLIT) return;
     for (const { corners, value, action } of sides) {
       const place: [number, number] = [
         (corners[0] + corners[2]) * half * 0.31,
         (corners[1] + corners[3]) * half * 0.35,
       ];
-      const size = Math.max(12, side * 0.125);
+      const size = Math.max(13, side * 0.125);
       const weight = best.includes(action) ? 700 : 450;
       this.number(
         value,
@@ -244,7 +247,7 @@ class CellPainter {
     const stamp =
       this.stamps.get(key) ?? arrowStamp(turns, reach, ink, outlined ? inks.card : null);
     this.stamps.set(key, stamp);
-    const side = stamp.width / devicePixelRatio;
+    const side = stamp.width / pixelRatio();
     const [left, top] = [0, y].map((at) => Math.round(at + this.half - side / 2) - this.half);
     this.context.drawImage(stamp, left as number, top as number, side, side);
   }
@@ -253,18 +256,18 @@ class CellPainter {
 export function paintBoard(canvas: HTMLCanvasElement, painting: Painting) {
   const { board, layout } = painting;
   const [width, height] = [layout.width, layout.height].map((side) =>
-    Math.ceil(side * devicePixelRatio),
+    Math.ceil(side * pixelRatio()),
   ) as [number, number];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d") as Context;
   context.reset();
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(pixelRatio(), pixelRatio());
   const hatched = hatching(context, painting.inks.card, painting.inks.hatch);
   if (layout.cell < SMALLEST_DETAILED_CELL) return paintPixels(context, painting, hatched);
   context.textAlign = "center";
   context.lineJoin = "round";
   // With an odd gap, edges would fall between pixels, which is blurred and slow.
-  const [nudge, ratio] = [(layout.gap % 2) / 2, devicePixelRatio];
+  const [nudge, ratio] = [(layout.gap % 2) / 2, pixelRatio()];
   const painter = new CellPainter(context, painting, hatched);
   for (let cell = 0; cell < board.kinds.length; cell++) {
     const [x, y] = centreOf(board, layout, cell);

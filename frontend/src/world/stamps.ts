@@ -1,5 +1,7 @@
 /** Small pictures that are repeated over a board. */
 
+import { pixelRatio } from "../state/display";
+
 const blank = (side: number) =>
   new OffscreenCanvas(side, side).getContext("2d") as OffscreenCanvasRenderingContext2D;
 
@@ -8,19 +10,19 @@ export function hatching(
   card: string,
   hatch: string,
 ): CanvasPattern {
-  const side = Math.round(8 * devicePixelRatio);
+  const side = Math.round(8 * pixelRatio());
   const tile = blank(side);
   tile.fillStyle = card;
   tile.fillRect(0, 0, side, side);
   tile.strokeStyle = hatch;
-  tile.lineWidth = 1.2 * devicePixelRatio;
+  tile.lineWidth = 1.2 * pixelRatio();
   for (const offset of [0, side, 2 * side]) {
     tile.moveTo(offset - 2 * side, 2 * side);
     tile.lineTo(offset + side, -side);
   }
   tile.stroke();
   const pattern = context.createPattern(tile.canvas, "repeat") as CanvasPattern;
-  pattern.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
+  pattern.setTransform(new DOMMatrix().scale(1 / pixelRatio()));
   return pattern;
 }
 
@@ -34,9 +36,9 @@ export function arrowStamp(
   ink: string,
   outline: string | null,
 ) {
-  const context = blank(2 * Math.ceil((1.1 * reach + 2) * devicePixelRatio));
+  const context = blank(2 * Math.ceil((1.1 * reach + 2) * pixelRatio()));
   context.translate(context.canvas.width / 2, context.canvas.width / 2);
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(pixelRatio(), pixelRatio());
   // A lone arrow is centred; tied ones fan out from the centre, and need to be slimmer.
   const [tail, neck, shaft, barb, tip] =
     turns.length > 1 ? [0, 0.5, 0.13, 0.38, 1.05] : [-0.85, 0.05, 0.2, 0.62, 0.95];

@@ -3,24 +3,30 @@
 import gc
 import os
 import re
-import socket
 import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import click
 from platformdirs import user_data_path
 
 from tdlab.sweeps.cluster import Cluster
+from tdlab_server.commands.network import listen, network_urls, own_url
 from tdlab_server.commands.options import cluster_option, gym_option
 from tdlab_server.commands.specs import plain_errors
+from tdlab_server.commands.token import owner_token
 
 _ORIGIN = re.compile(r"https?://[^/\s*]+")
 
 
+def _as_browsers_write(origin: str) -> str:
+    return re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin.rstrip("/").lower())
+
+
 def _origins(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    origins = [origin.rstrip("/").lower() for origin in given]
+    origins = [_as_browsers_write(origin) for origin in given]
     for origin in origins:
         if not _ORIGIN.fullmatch(origin):
             raise click.BadParameter(
@@ -29,21 +35,27 @@ def _origins(context: click.Context, option: click.Parameter, given: tuple[str, 
     return origins
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        fix = "If tdlab is running already, open it there; otherwise choose another with --port."
-        raise click.ClickException(f"Port {port} cannot be used: {reason}. {fix}") from None
-    # Connections inherit this. Without it, small replies wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+def _public_url(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    if not given:
+        return None
+    if not (parts := re.fullmatch(r"(https?://[^/\s?#@]+)(/[^\s?#]*)?", given, re.IGNORECASE)):
+        raise click.BadParameter(f"{given!r} is not a URL. Write it like https://example.edu/rl/.")
+    return f"{_as_browsers_write(parts[1])}{(parts[2] or '').rstrip('/')}/"
+
+
+def _reach(urls: list[str]) -> str:
+    if not urls:
+        return "No network was found, so phones cannot reach it. Join one, and start again."
+    others = f" If they cannot, give one of these as --public-url: {' '.join(urls[1:])}"
+    return f"Phones will reach it at {urls[0]}" + others * (len(urls) > 1)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--host", default="127.0.0.1", help="A loopback address to listen on.")
+@click.option(
+    "--host",
+    help="The address to listen on: by default 127.0.0.1, or with --class all of them. "
+    "Any but loopback turns tokens on.",
+)
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
 @click.option(
     "--data-dir",
@@ -62,17 +74,31 @@ def _listen(host: str, port: int) -> socket.socket:
     multiple=True,
     callback=_origins,
     metavar="URL",
-    help="Let pages from this origin use the server. May be repeated.",
+    help="Let pages from this origin act as the owner. May be repeated.",
+)
+@click.option(
+    "--public-url",
+    callback=_public_url,
+    metavar="URL",
+    help="Where others reach the server, such as through a proxy. Turns tokens on.",
+)
+@click.option(
+    "--class",
+    "is_class",
+    is_flag=True,
+    help="Listen on the local network, and show a QR code for phones to follow the Lab.",
 )
 @gym_option
 @cluster_option
 @click.option("--no-browser", is_flag=True, help="Do not open the app.")
 def serve(
-    host: str,
+    host: str | None,
     port: int,
     data_dir: Path,
     workers: int,
     allow_origin: list[str],
+    public_url: str | None,
+    is_class: bool,
     gym: list[str],
     cluster: str | None,
     no_browser: bool,
@@ -81,28 +107,26 @@ def serve(
     # Imported here, because each worker imports this module and needs none of them.
     import uvicorn
 
-    from tdlab_server.access import is_loopback
+    from tdlab_server.access.policy import Policy, is_loopback
     from tdlab_server.app import create_app
     from tdlab_server.store.schema import StoreUnavailable
     from tdlab_server.store.store import Store
 
-    if not is_loopback(host):
-        raise click.ClickException(
-            f"--host {host} would let other computers in, and tdlab has no tokens to keep them "
-            "out. Use 127.0.0.1, and an SSH tunnel to reach it from elsewhere."
-        )
-    if os.environ.get("TDLAB_TOKEN"):
-        raise click.ClickException("TDLAB_TOKEN is set, but tdlab cannot check tokens. Unset it.")
+    host = host or ("0.0.0.0" if is_class else "127.0.0.1")
     if cluster:
         with plain_errors(cluster):
             Cluster(cluster).close()
-    listener = _listen(host, port)
+    listener = listen(host, port)
+    port = listener.getsockname()[1]
     try:
         store = Store(data_dir)
     except StoreUnavailable as error:
         raise click.ClickException(str(error)) from None
+    token, is_given = owner_token(data_dir, bool(is_class or public_url or not is_loopback(host)))
+    others = network_urls(host, port) if is_class and not public_url else []
+    policy = Policy(token, allow_origin, public_url, next(iter(others), None))
     config = uvicorn.Config(
-        create_app(store, workers, allow_origin, gym, cluster),
+        create_app(store, workers, policy, gym, cluster, expects_guests=is_class),
         log_level="warning",
         proxy_headers=False,
         timeout_graceful_shutdown=2,
@@ -111,10 +135,18 @@ def serve(
         # Deflate would compress every frame again for each viewer.
         ws_per_message_deflate=False,
     )
-    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    click.echo(f"tdlab is at {url}\nRuns are stored in {data_dir}. Press Ctrl-C to stop.")
+    url = own_url(host, port)
+    click.echo(f"tdlab is at {url}")
+    sign_in = (
+        f"#{urlencode({'token': token} | ({'class': 1} if is_class else {}))}" if token else ""
+    )
+    if token and not is_given:
+        click.echo(f"Sign in as its owner, and keep this to yourself: {public_url or url}{sign_in}")
+    if is_class and not public_url:
+        click.echo(_reach(others))
+    click.echo(f"Runs are stored in {data_dir}. Press Ctrl-C to stop.")
     if not no_browser:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(url + sign_in,), daemon=True).start()
     # Otherwise each full collection walks all that was imported, and stalls every viewer.
     gc.freeze()
     with suppress(KeyboardInterrupt):

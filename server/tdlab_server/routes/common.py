@@ -6,25 +6,49 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
 from pydantic import Field
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 
 from tdlab.live.messages import Refusal
 from tdlab.spec.base import Model
+from tdlab_server.access import quotas
+from tdlab_server.access.callers import Guest, bearer_of, caller_of
+from tdlab_server.access.fairness import serves_guest
+from tdlab_server.refusals import Forbidden
 from tdlab_server.runs.registry import Registry
 from tdlab_server.runs.run import Run
+from tdlab_server.sharing.shares import Shares
 from tdlab_server.sweeps.registry import SweepRegistry
 from tdlab_server.sweeps.sweep import Sweep
 
 
+class _DocumentedBearer(HTTPBearer):
+    """Gives the interactive docs their Authorize button. `JsonRoute` reads the token."""
+
+    async def __call__(self) -> None:  # type: ignore[override]
+        pass
+
+
+_BEARER = _DocumentedBearer(scheme_name="token")
+
+
 class JsonRoute(APIRoute):
-    """Reads every body as JSON: `curl -d` calls it a form, and Origin is what guards us."""
+    """Resolves the caller before anything else is done for a request.
+
+    Every body is read as JSON: `curl -d` calls it a form, and Origin is what guards us.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def handle_as_json(request: Request) -> Response:
+            guest = request.state.guest = caller_of(request, bearer_of(request))
+            serves_guest.set(guest is not None)
+            if guest:
+                quotas.check_body(guest, request.headers)
+                await request.state.throttle.wait(guest if guest.key else None)
             MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             return await handle(Request(request.scope, request.receive))
 
@@ -53,7 +77,44 @@ class CsvResponse(StreamingResponse):
 
 def api_router(tag: str) -> APIRouter:
     responses: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal}}
-    return APIRouter(prefix="/api", tags=[tag], route_class=JsonRoute, responses=responses)
+    return APIRouter(
+        prefix="/api",
+        tags=[tag],
+        route_class=JsonRoute,
+        responses=responses,
+        dependencies=[Depends(_BEARER)],
+    )
+
+
+def base_url(connection: HTTPConnection) -> str:
+    url: str = connection.state.policy.base_url(connection)
+    return url
+
+
+async def _caller(request: Request) -> Guest | None:
+    guest: Guest | None = request.state.guest
+    return guest
+
+
+# None is the owner.
+Caller = Annotated[Guest | None, Depends(_caller)]
+
+
+async def _check_owner(guest: Caller) -> None:
+    if guest:
+        cause = "Only the server's owner can do this."
+        raise Forbidden("token", cause, "A guest can watch what was shared, and run copies.")
+
+
+OWNER_ONLY = [Depends(_check_owner)]
+
+
+async def _shares_of(connection: HTTPConnection) -> Shares:
+    shares: Shares = connection.state.shares
+    return shares
+
+
+AllShares = Annotated[Shares, Depends(_shares_of)]
 
 
 def download(name: str) -> dict[str, str]:
@@ -68,8 +129,8 @@ async def registry_of(connection: HTTPConnection) -> Registry:
 Runs = Annotated[Registry, Depends(registry_of)]
 
 
-async def _visited_run(id: str, runs: Runs) -> AsyncIterator[Run]:
-    run = await runs.get(id)
+async def _visited_run(id: str, runs: Runs, guest: Caller) -> AsyncIterator[Run]:
+    run = await runs.get(id, guest)
     with run.visited():
         yield run
 
@@ -85,8 +146,8 @@ async def _sweeps_of(connection: HTTPConnection) -> SweepRegistry:
 Sweeps = Annotated[SweepRegistry, Depends(_sweeps_of)]
 
 
-async def visited_sweep(id: str, sweeps: Sweeps) -> AsyncIterator[Sweep]:
-    sweep = await sweeps.get(id)
+async def visited_sweep(id: str, sweeps: Sweeps, guest: Caller) -> AsyncIterator[Sweep]:
+    sweep = await sweeps.get(id, guest)
     with sweep.visited():
         yield sweep
 

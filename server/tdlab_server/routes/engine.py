@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import Response
+from fastapi import APIRouter, Response
 
 from tdlab.catalog import Catalog, catalog
 from tdlab.live.messages import PROTOCOL, Column, Table, Undefined
@@ -12,6 +12,8 @@ from tdlab.worlds.pictures import Shape
 from tdlab_server.routes.common import Runs, api_router
 
 router = api_router("engine")
+# A health check has no token.
+open_router = APIRouter(prefix="/api", tags=["engine"])
 VERSION = version("tdlab")
 
 
@@ -37,7 +39,7 @@ class Solved(Shape):
     actions: list[str]
 
 
-@router.get("/health")
+@open_router.get("/health")
 async def get_health(runs: Runs) -> Health:
     workers = len(runs.pools.tabular.ready_workers)
     return Health(
@@ -59,5 +61,5 @@ async def get_catalog() -> Catalog:
 @router.post("/solve", response_model=Solved)
 async def solve(spec: SolveSpec, runs: Runs) -> Response:
     """Exact values: the optimal ones, unless a policy is given."""
-    solved = await runs.pools.tabular.call("solve", spec.model_dump(exclude_unset=True))
+    solved = await runs.pools.of_caller.tabular.call("solve", spec.model_dump(exclude_unset=True))
     return Response(solved, media_type="application/json")

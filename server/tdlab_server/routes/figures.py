@@ -16,6 +16,7 @@ from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport
 from tdlab.sweeps.statistics import Centre
 from tdlab_server.refusals import json_response
 from tdlab_server.routes.common import (
+    Caller,
     CsvResponse,
     Runs,
     WaitOptions,
@@ -49,10 +50,10 @@ class CaseOptions(Model):
     case: int | None = Field(None, ge=0, description="Left out: all of them.")
 
 
-async def _overlay(ids: str, runs: Runs) -> AsyncIterator[Overlay]:
+async def _overlay(ids: str, runs: Runs, guest: Caller) -> AsyncIterator[Overlay]:
     if (count := ids.count(",") + 1) > limits.VARIANTS:
         raise SpecError("ids", f"It names {count:,} runs.", f"Overlay at most {limits.VARIANTS}.")
-    found = [await runs.get(run) for run in ids.split(",")]
+    found = [await runs.get(run, guest) for run in ids.split(",")]
     with ExitStack() as visits:
         for run in found:
             visits.enter_context(run.visited())
@@ -129,5 +130,9 @@ def _add_routes(prefix: str, source: Callable[..., Any]) -> None:
         return CaseInfo(label=each.label, request=each.request, spec=each.spec)
 
 
-_add_routes("/sweeps/{id}", visited_sweep)
-_add_routes("/overlays/{ids}", _overlay)
+SOURCES: dict[str, Callable[..., Any]] = {
+    "/sweeps/{id}": visited_sweep,
+    "/overlays/{ids}": _overlay,
+}
+for _prefix, _source in SOURCES.items():
+    _add_routes(_prefix, _source)

@@ -10,7 +10,14 @@ from tdlab.live.messages import RunInfo
 from tdlab.spec.base import Model
 from tdlab.spec.files import RunFile, read_world
 from tdlab.spec.grid import Grid
-from tdlab_server.routes.common import NamedRun, Runs, api_router, download
+from tdlab_server.routes.common import (
+    Caller,
+    NamedRun,
+    Runs,
+    api_router,
+    base_url,
+    download,
+)
 
 router = api_router("files")
 
@@ -41,10 +48,14 @@ async def get_run_file(run: NamedRun) -> Response:
 
 @router.post("/run-files", status_code=201)
 async def open_run_file(
-    file: RunFile, options: Annotated[ReopenOptions, Query()], runs: Runs, request: Request
+    file: RunFile,
+    options: Annotated[ReopenOptions, Query()],
+    runs: Runs,
+    guest: Caller,
+    request: Request,
 ) -> RunInfo:
     """Make a run again from its file. It runs flat out to the step that it had come to."""
-    return (await runs.reopen(file, options.keep)).info(str(request.base_url))
+    return (await runs.reopen(file, options.keep, guest)).info(base_url(request))
 
 
 @router.post("/worlds/read")

@@ -1,12 +1,13 @@
 """The built frontend and the interactive API docs. Nothing is loaded from another host."""
 
+import gzip
 import mimetypes
-from pathlib import Path
+from functools import cache
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-STATIC = Path(__file__).parent.parent / "static"
+from tdlab_server.bundle import STATIC
 
 router = APIRouter(include_in_schema=False)
 
@@ -27,6 +28,8 @@ def _page(name: str, depth: int = 0) -> HTMLResponse:
 @router.get("/runs/{id}")
 @router.get("/compare")
 @router.get("/sweeps/{id}")
+@router.get("/embed")
+@router.get("/class")
 async def app_page(request: Request) -> HTMLResponse:
     return _page("index.html", depth=len(request.path_params))
 
@@ -34,3 +37,21 @@ async def app_page(request: Request) -> HTMLResponse:
 @router.get("/docs")
 async def docs_page() -> HTMLResponse:
     return _page("docs.html")
+
+
+@cache
+def _asset(name: str, is_compressed: bool) -> bytes:
+    """Compressed once, and not for each of a hall's phones."""
+    for path in (STATIC / "assets").iterdir():
+        if path.name == name:
+            return gzip.compress(path.read_bytes(), 6) if is_compressed else path.read_bytes()
+    raise HTTPException(404)
+
+
+@router.get("/assets/{name}")
+async def asset(name: str, request: Request) -> Response:
+    """Its name holds a hash of its content, so a browser may keep it for good."""
+    is_compressed = "gzip" in request.headers.get("accept-encoding", "")
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    headers |= {"Content-Encoding": "gzip"} if is_compressed else {}
+    return Response(_asset(name, is_compressed), 200, headers, mimetypes.guess_type(name)[0])

@@ -11,7 +11,19 @@ from tdlab.live.messages import RunInfo
 from tdlab.spec.base import Model
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.pictures import Shape
-from tdlab_server.routes.common import NamedRun, Naming, PageOptions, Runs, WaitOptions, api_router
+from tdlab_server.access.callers import check_control, may_control
+from tdlab_server.routes.common import (
+    OWNER_ONLY,
+    AllShares,
+    Caller,
+    NamedRun,
+    Naming,
+    PageOptions,
+    Runs,
+    WaitOptions,
+    api_router,
+    base_url,
+)
 from tdlab_server.runs.commands import control
 
 router = api_router("runs")
@@ -44,42 +56,46 @@ async def start_run(
     spec: RunSpec,
     options: Annotated[StartOptions, Query()],
     runs: Runs,
+    guest: Caller,
     request: Request,
     response: Response,
 ) -> RunInfo:
     """Start a run. Open its `url` to watch it."""
     speed = None if options.speed == "max" else options.speed
-    run = await runs.create(await request.json(), speed, options.keep)
-    response.headers["Location"] = f"{request.base_url}api/runs/{run.id}"
-    return run.info(str(request.base_url))
+    run = await runs.create(await request.json(), speed, options.keep, guest)
+    response.headers["Location"] = f"{base_url(request)}api/runs/{run.id}"
+    return run.info(base_url(request))
 
 
-@router.get("/runs")
+@router.get("/runs", dependencies=OWNER_ONLY)
 async def list_runs(
     options: Annotated[PageOptions, Query()], runs: Runs, request: Request
 ) -> RunPage:
     """List the stored runs, newest first."""
     found, following = await runs.page(options.before, options.limit, options.search)
-    return RunPage(runs=[run.info(str(request.base_url)) for run in found], next=following)
+    return RunPage(runs=[run.info(base_url(request)) for run in found], next=following)
 
 
 @router.get("/runs/{id}")
 async def get_run(
-    run: NamedRun, options: Annotated[WaitOptions, Query()], request: Request
+    run: NamedRun, options: Annotated[WaitOptions, Query()], guest: Caller, request: Request
 ) -> RunInfo:
     await run.until(lambda: run.status not in ("queued", "running"), options.wait)
-    return run.info(str(request.base_url))
+    return run.info(base_url(request), may_control(guest, run))
 
 
-@router.patch("/runs/{id}")
+@router.patch("/runs/{id}", dependencies=OWNER_ONLY)
 async def name_run(run: NamedRun, naming: Naming, request: Request) -> RunInfo:
     """Name a run. One that was started with `keep=false` is stored from then on."""
     await run.rename(naming.name)
-    return run.info(str(request.base_url))
+    return run.info(base_url(request))
 
 
 @router.delete("/runs/{id}", status_code=204)
-async def delete_run(run: NamedRun, runs: Runs) -> None:
+async def delete_run(run: NamedRun, runs: Runs, shares: AllShares, guest: Caller) -> None:
+    """Its share links are revoked too."""
+    check_control(guest, run)
+    await shares.revoke_those_of(run.id)
     await runs.delete(run)
 
 
@@ -89,10 +105,12 @@ async def control_run(
     command: Annotated[Command, Body()],
     options: Annotated[KeepOptions, Query()],
     runs: Runs,
+    guest: Caller,
     request: Request,
 ) -> RunInfo:
     """Apply a command. The reply comes once that is done, and is a fork if it changed the past."""
-    return (await control(runs, run, command, options.keep)).info(str(request.base_url))
+    check_control(guest, run)
+    return (await control(runs, run, command, options.keep)).info(base_url(request))
 
 
 @router.post("/runs/{id}/fork", status_code=201)
@@ -100,9 +118,11 @@ async def fork_run(
     run: NamedRun,
     options: Annotated[KeepOptions, Query()],
     runs: Runs,
+    guest: Caller,
     request: Request,
     fork: Annotated[Fork, Body(default_factory=Fork)],
 ) -> RunInfo:
     """Start a paused run that shares this one's past up to a step."""
     step = run.step if fork.step is None else fork.step
-    return (await runs.fork(run, step, fork.changes, options.keep)).info(str(request.base_url))
+    made = await runs.fork(run, step, fork.changes, options.keep, guest)
+    return made.info(base_url(request))

@@ -1,7 +1,10 @@
 """What only runs with weights have: the weights, a film of the policy, and a map of the values."""
 
+import asyncio
+from collections.abc import Hashable
 from typing import Annotated
 
+from cachetools import TTLCache
 from fastapi import Query, Response
 from pydantic import Field
 from safetensors.numpy import save
@@ -12,15 +15,16 @@ from tdlab.live.messages import Film, ValueMap
 from tdlab.script import Script
 from tdlab.spec.base import Model
 from tdlab.spec.patches import Fields
+from tdlab_server.access.callers import Guest, may_control
 from tdlab_server.refusals import Conflict
-from tdlab_server.routes.common import NamedRun, api_router, download
+from tdlab_server.routes.common import Caller, NamedRun, api_router, download
 from tdlab_server.runs.results import moment_of
 from tdlab_server.runs.run import Run
 
 router = api_router("weights")
 
-# The last two say what the latest update changed.
-_ROLES = "online", "target", "before", "latest"
+# A class that follows one run asks for the same picture hundreds of times.
+_for_watchers: TTLCache[Hashable, asyncio.Future[bytes]] = TTLCache(100, ttl=2)
 
 
 class WeightOptions(Model):
@@ -43,12 +47,25 @@ async def _weights(run: Run) -> dict[str, Arrays]:
     if not moment.weights("online"):
         cause = "The weights of a network this large are not kept for earlier steps."
         raise Conflict("id", cause, "Seek to the latest step, or fork this one.")
-    return {role: weights for role in _ROLES if (weights := moment.weights(role))}
+    return moment.roles()
 
 
 def _settings(run: Run) -> Fields:
     script = Script(run.spec)
     return script.settings(script.phase_at(run.step))
+
+
+async def _picture(run: Run, guest: Guest | None, task: str, *options: int) -> Response:
+    async def make() -> bytes:
+        made: bytes = await run.aide.call(task, _settings(run), await _weights(run), *options)
+        return made
+
+    if may_control(guest, run):
+        return Response(await make(), media_type="application/json")
+    key = run.id, task, options
+    making = _for_watchers.get(key) or asyncio.ensure_future(make())
+    _for_watchers.setdefault(key, making)
+    return Response(await asyncio.shield(making), media_type="application/json")
 
 
 @router.get("/runs/{id}/weights.safetensors", response_class=Response)
@@ -70,16 +87,16 @@ async def get_weights(run: NamedRun, options: Annotated[WeightOptions, Query()])
 
 
 @router.get("/runs/{id}/film", response_model=Film)
-async def get_film(run: NamedRun, options: Annotated[FilmOptions, Query()]) -> Response:
+async def get_film(
+    run: NamedRun, options: Annotated[FilmOptions, Query()], guest: Caller
+) -> Response:
     """Play one greedy episode with the first seed's weights. The run is not affected."""
-    film = await run.pool.call("film", _settings(run), await _weights(run), options.luck)
-    return Response(film, media_type="application/json")
+    return await _picture(run, guest, "film", options.luck)
 
 
 @router.get("/runs/{id}/map", response_model=ValueMap)
-async def get_map(run: NamedRun, options: Annotated[MapOptions, Query()]) -> Response:
+async def get_map(
+    run: NamedRun, options: Annotated[MapOptions, Query()], guest: Caller
+) -> Response:
     """The first seed's values and policy over two dimensions, with the others at rest."""
-    found = await run.pool.call(
-        "value_map", _settings(run), await _weights(run), options.x, options.y
-    )
-    return Response(found, media_type="application/json")
+    return await _picture(run, guest, "value_map", options.x, options.y)

@@ -37,11 +37,12 @@ def _alters_course(command: Command) -> bool:
 
 
 async def _fork(runs: Registry, run: Run, command: Command, kept: bool | None) -> Run:
+    guest = next(iter(run.guests), None)
     if isinstance(command, Set):
-        return await runs.fork(run, run.step, command.changes, kept)
+        return await runs.fork(run, run.step, command.changes, kept, guest)
     assert isinstance(command, Act)
     await _with_choice(run, command)  # A refusal must leave no fork behind.
-    return await control(runs, await runs.fork(run, run.step, {}, kept), command, kept)
+    return await control(runs, await runs.fork(run, run.step, {}, kept, guest), command, kept)
 
 
 async def _start(run: Run, command: Command) -> Awaitable[object] | None:

@@ -36,7 +36,7 @@ async def updates_csv(
         snapshot = mark
         for at in range(start, stop, _STEPS_AT_ONCE) or [start]:
             arguments = spec, seed, snapshot, range(at, min(at + _STEPS_AT_ONCE, stop)), reached
-            header, rows, snapshot = await run.pool.call("updates", *arguments)
+            header, rows, snapshot = await run.aide.call("updates", *arguments)
             yield header + rows if at == start else rows
 
     return text()
@@ -58,7 +58,7 @@ async def history(run: Run, state: int, count: int) -> dict[str, Any]:
     points: list[Point] = [point_of(Moment(frame), state) for frame in kept]
     if not run.is_deep:
         arguments = run.spec, state, range(0, reached, spacing), kept
-        points = await run.pool.call("history", *arguments, near=run.live.worker)
+        points = await run.aide.call("history", *arguments, near=run.live.worker)
     points = [*(each for each in points if each.step < reached), point_of(latest.moment, state)]
     step, v, q, visits = zip(*points, strict=True)
     return {

@@ -66,7 +66,11 @@ class Present:
     @property
     def scene(self) -> bytes:
         """That of the moment on show. It is the same object until it changes."""
-        return self._past_scene or self._scene or b"null"
+        return self._past_scene or self.latest_scene
+
+    @property
+    def latest_scene(self) -> bytes:
+        return self._scene or b"null"
 
     async def curves(self, exact: bool) -> orjson.Fragment:
         """Return the same object until the curves change. Unless `exact`, they may lag a little."""

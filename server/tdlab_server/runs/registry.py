@@ -8,7 +8,8 @@ import time
 from datetime import UTC, datetime
 from typing import Any
 
-from tdlab.errors import SpecError, quote
+from tdlab import limits
+from tdlab.errors import SpecError
 from tdlab.live.amendments import past_of, revised_request
 from tdlab.live.control import Pause, Play, Step
 from tdlab.moment import REPLAY_VERSION
@@ -18,7 +19,8 @@ from tdlab.spec.dqn import Dqn
 from tdlab.spec.files import RunFile
 from tdlab.spec.patches import Fields
 from tdlab.sweeps.cost import batch_limit
-from tdlab_server.refusals import NotFound
+from tdlab_server.access import quotas
+from tdlab_server.access.callers import Guest, may_control, may_watch, missing
 from tdlab_server.runs.amend import amendment_of
 from tdlab_server.runs.run import Run
 from tdlab_server.store.records import PartRecord, RunRecord
@@ -43,45 +45,64 @@ class Registry:
         self.store, self.pools = store, pools
         self._runs: dict[str, Run] = {}
 
-    async def create(self, request: object, speed: float | None, kept: bool) -> Run:
+    async def create(
+        self, request: object, speed: float | None, kept: bool, guest: Guest | None = None
+    ) -> Run:
+        quotas.check_effort(guest, request)
         problem = await asyncio.to_thread(prepare_run, request)
-        run = await self._add(
-            problem, problem.spec.model_dump(), request, kept, speed=speed or None
-        )
+        spec = problem.spec.model_dump()
+        run = await self._add(problem, spec, request, kept, guest, speed=speed or None)
         if speed == 0:
             run.live.open()
         else:
             run.play(Play())
         return run
 
-    async def fork(self, parent: Run, step: int, changes: Fields, kept: bool | None) -> Run:
-        """A paused run with the parent's past up to `step`, and nothing of what came after."""
+    async def fork(
+        self,
+        parent: Run,
+        step: int,
+        changes: Fields,
+        kept: bool | None,
+        guest: Guest | None = None,
+        is_bare: bool = False,
+    ) -> Run:
+        """A paused run with the parent's past up to `step`, and nothing of what came after.
+
+        A bare one goes on with what its spec has in store, and is of the first seed alone.
+        """
         parent.check_replayable()
         if step > parent.reached:
             cause = f"The run has only taken {parent.reached:,} steps."
             raise SpecError("step", cause, f"Fork at a step up to {parent.reached:,}.")
-        spec, base = await amendment_of(
-            past_of(parent.spec, step), step, changes, from_scratch=True
-        )
+        past = parent.spec if is_bare else past_of(parent.spec, step)
+        spec, base = past, Fields()
+        if changes:
+            spec, base = await amendment_of(past, step, changes, from_scratch=True)
+        if (is_bare or not may_control(guest, parent)) and not parent.is_deep and spec["seeds"] > 1:
+            spec, base = spec | {"seeds": 1}, base | {"seeds": 1}
         request = revised_request(json.loads(parent.record.request), spec, base)
         problem = await asyncio.to_thread(prepare, spec)
         lineage = {"parent": parent.id, "forked_at": step, "speed": parent.record.speed}
         kept = parent.kept if kept is None else kept
-        run = await self._add(problem, spec, request, kept, **lineage)
+        run = await self._add(problem, spec, request, kept, guest, **lineage)
         run.live.open()
         await run.halt(Step(count=step - run.reached) if step > run.reached else Pause())
         await run.ending_stored()
         return run
 
-    async def reopen(self, file: RunFile, kept: bool) -> Run:
+    async def reopen(self, file: RunFile, kept: bool, guest: Guest | None) -> Run:
         """Make a run again, as far as it had come."""
+        quotas.check_effort(guest, file.spec)
         try:
             problem = await asyncio.to_thread(prepare_run, file.spec)
         except SpecError as error:
             raise error.inside("spec") from None
         message = None if file.replay_version == REPLAY_VERSION else _OTHER_VERSION
         spec = problem.spec.model_dump()
-        run = await self._add(problem, spec, file.spec, kept, name=file.name, message=message)
+        run = await self._add(
+            problem, spec, file.spec, kept, guest, name=file.name, message=message
+        )
         if file.finished:
             run.play(Play())
         elif file.step:
@@ -91,13 +112,22 @@ class Registry:
         return run
 
     async def _add(
-        self, problem: AnyProblem, spec: Fields, request: object, kept: bool, **fields: Any
+        self,
+        problem: AnyProblem,
+        spec: Fields,
+        request: object,
+        kept: bool,
+        guest: Guest | None,
+        **fields: Any,
     ) -> Run:
+        if guest:
+            await self._make_room(guest, problem)
+        pools, kept = (self.pools.guests, False) if guest else (self.pools, kept)
         if not isinstance(problem.spec.agent, Dqn):
-            parts, device = _split_seeds(problem, self.pools.tabular.size), "cpu"
+            parts, device = _split_seeds(problem, pools.tabular.size), "cpu"
         else:
             parts = [PartRecord(spec["seed"], spec["seeds"])]
-            device = await self.pools.deep.call("device_of", spec)
+            device = await pools.deep.call("device_of", spec)
         record = RunRecord(
             id=secrets.token_hex(8),
             created=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -109,16 +139,28 @@ class Registry:
             **fields,
         )
         parts = await self.store.add(record, parts, kept)
-        self._runs[record.id] = run = Run(record, parts, kept, self.store, self.pools)
+        self._runs[record.id] = run = Run(record, parts, kept, self.store, pools)
+        if guest:
+            run.guests, run.weight = {guest}, quotas.weight_of(problem)
+            run.most_episodes = limits.GUEST_EPISODES if quotas.is_limited(guest) else None
         return run
 
-    async def get(self, run_id: str) -> Run:
+    async def _make_room(self, guest: Guest, problem: AnyProblem) -> None:
+        if quotas.is_limited(guest):
+            quotas.check_run(problem)
+        bounds = limits.GUEST_RUNS, limits.ALL_GUESTS_RUNS, quotas.weight_of(problem)
+        for run in quotas.to_evict(guest, self._runs.values(), *bounds):
+            await self.delete(run)
+
+    async def get(self, run_id: str, guest: Guest | None = None) -> Run:
+        """To a guest, a run that it may not watch does not exist."""
         if run_id not in self._runs:
             stored = await self.store.find(run_id)
             if not stored:
-                fix = "It may have been deleted, or never kept. /api/runs lists the stored ones."
-                raise NotFound("id", f"There is no run {quote(run_id)}.", fix)
+                raise missing("run", run_id)
             self._runs.setdefault(run_id, Run(*stored, True, self.store, self.pools))
+        if not may_watch(guest, self._runs[run_id]):
+            raise missing("run", run_id)
         self._runs[run_id].last_visit = time.monotonic()
         return self._runs[run_id]
 

@@ -63,7 +63,7 @@ async def _moment_at(run: Run, seed: int, step: int) -> Moment:
     if not run.is_deep:
         mark = await mark_before(run, seed, step)
         arguments = run.spec, seed, mark, step
-        return Moment(await run.pool.call("moment_at", *arguments, near=run.live.worker))
+        return Moment(await run.aide.call("moment_at", *arguments, near=run.live.worker))
     frame = await run.store.frame(run.id, "clock", step, later=False)
     if not frame or (Moment(frame).seed, Moment(frame).step) != (seed, step):
         cause = "A network's earlier values are kept only here and there."

@@ -9,10 +9,10 @@ from tdlab.arrays import Arrays
 from tdlab.live.control import Pause, Play, Seek
 from tdlab.moment import Moment
 from tdlab.script import Script
-from tdlab_server.refusals import Conflict
+from tdlab_server.refusals import Conflict, WorkerDied
 from tdlab_server.store.timeline import Place
 from tdlab_server.workers import protocol
-from tdlab_server.workers.pool import Seat, WorkerDied
+from tdlab_server.workers.pool import Seat
 
 if TYPE_CHECKING:
     from tdlab_server.runs.run import Run

@@ -48,12 +48,24 @@ class Run(Held):
         self.rewind = Rewind(self)
         # Held by whatever changes its course.
         self.lock = asyncio.Lock()
+        # A guest's run may have any budget, but is stopped here.
+        self.most_episodes: int | None = None
         self._viewers = 0
         self._ending: asyncio.Task[None] | None = None
 
     @property
     def pool(self) -> Pool:
         return self._pools.deep if self.is_deep else self._pools.tabular
+
+    @property
+    def aide(self) -> Pool:
+        """Where questions about it are answered. A guest's never go to the owner's workers."""
+        pools = self._pools.of_caller
+        return pools.deep if self.is_deep else pools.tabular
+
+    @property
+    def is_replayable(self) -> bool:
+        return self.record.replay_version == REPLAY_VERSION
 
     @property
     def live(self) -> Part:
@@ -96,12 +108,12 @@ class Run(Held):
         )
 
     def _controls(self) -> list[str]:
-        if self.record.replay_version != REPLAY_VERSION:
+        if not self.is_replayable:
             return ["pause", "stop"]
         can_act = issubclass(self.agent, Tabular | PolicyIteration)
         return [*(action for action in ACTIONS if action != "act" or can_act), "fork"]
 
-    def info(self, base_url: str) -> RunInfo:
+    def info(self, base_url: str, may_control: bool = True) -> RunInfo:
         request = json.loads(self.record.request)
         return RunInfo(
             id=self.id,
@@ -115,7 +127,7 @@ class Run(Held):
             request=request,
             restart=restart_request(request, self.spec),
             step=self.step,
-            controls=self._controls(),
+            controls=[each for each in self._controls() if may_control or each == "fork"],
             parent=self.record.parent,
             forked_at=self.record.forked_at,
             **vars(self.progress()),
@@ -141,7 +153,7 @@ class Run(Held):
             await self.until(lambda: self.present.parts or self.is_over)
 
     def check_replayable(self) -> None:
-        if self.record.replay_version != REPLAY_VERSION:
+        if not self.is_replayable:
             cause = "Another version of tdlab made this run, and would have taken other steps."
             raise Conflict("id", cause, "Its results can be read; to go on, start a new run.")
 
@@ -179,10 +191,13 @@ class Run(Held):
         self.change(status="running")
         self.live.order(Step(count=step)).add_done_callback(arrived)
 
+    async def keep(self) -> None:
+        await self.store.keep(self.id)
+        self.kept, self.guests, self.most_episodes = True, set(), None
+
     async def rename(self, name: str) -> None:
         """Name the run, which also stores it."""
-        await self.store.keep(self.id)
-        self.kept = True
+        await self.keep()
         await self.change(name=name)
 
     def change(self, **changes: Any) -> asyncio.Future[None]:
@@ -205,7 +220,13 @@ class Run(Held):
             self.present.show(report)
             if self.is_deep:
                 self.rewind.keep_frame(report)
+        if self.most_episodes and report.is_checkpoint and not report.ending:
+            self._check_episodes(self.most_episodes)
         self.notify()
+
+    def _check_episodes(self, most: int) -> None:
+        if sum(part.progress.episodes for part in self.parts) > most:
+            self.end("stopped", f"It has passed {most:,} episodes, the most for a guest.")
 
     def review(self) -> None:
         """End the run if its parts have ended, or else keep the workers busy with its seeds."""

@@ -1,6 +1,6 @@
 """Writes one viewer's messages. It always reads the newest moment, so a slow viewer skips."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing
 
 import numpy as np
@@ -10,7 +10,7 @@ from tdlab.arrays import Floats
 from tdlab.encoding import encode
 from tdlab.experiments.episodes import count
 from tdlab.live.frames import MOMENT_PARTS
-from tdlab.live.messages import PROTOCOL, End, Part
+from tdlab.live.messages import PROTOCOL, End, Part, RunInfo
 from tdlab_server.held import ENDED
 from tdlab_server.runs.run import Run
 
@@ -19,8 +19,10 @@ _RETURNS_PER_FRAME = 20_000
 
 
 class Viewer:
-    def __init__(self, run: Run, base_url: str, parts: Iterable[Part], episodes_seen: int) -> None:
-        self._run, self._base_url = run, base_url
+    def __init__(
+        self, run: Run, info: Callable[[], RunInfo], parts: Iterable[Part], episodes_seen: int
+    ) -> None:
+        self._run, self.info = run, info
         self._parts = set(parts)
         self._episodes_sent = episodes_seen
         # With one seed in the part, an episode's number is its row, and rows can be skipped.
@@ -48,18 +50,18 @@ class Viewer:
         return self._run.status in ENDED and not self.behind
 
     async def snapshot(self) -> str:
-        parts = await self._gather()
-        info = self._run.info(self._base_url)
+        parts = await self.gather()
+        info = self.info()
         return encode({"type": "snapshot", "protocol": PROTOCOL, "run": info} | parts).decode()
 
     async def frame(self) -> str:
-        return encode({"type": "frame"} | await self._gather()).decode()
+        return encode({"type": "frame"} | await self.gather()).decode()
 
     def end(self) -> str:
-        info = self._run.info(self._base_url)
+        info = self.info()
         return End(type="end", status=info.status, run=info).model_dump_json()
 
-    async def _gather(self) -> dict[str, object]:
+    async def gather(self) -> dict[str, object]:
         run, wanted = self._run, self._parts
         self._version = run.version
         parts: dict[str, object] = {}

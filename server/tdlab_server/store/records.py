@@ -8,6 +8,7 @@ import numpy as np
 from tdlab.arrays import Arrays
 from tdlab.live.messages import Status
 from tdlab.moment import Ending
+from tdlab_server.sharing.messages import ShareKind
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,20 @@ class PieceRecord:
     episodes: int
     # Those of its columns, with spaces between.
     names: str
+
+
+@dataclass(frozen=True)
+class ShareRecord:
+    id: str
+    token: str
+    created: str
+    kind: ShareKind
+    title: str | None
+    # Ids, with spaces between.
+    targets: str
+    # JSON.
+    spec: str
+    allows_heavy: bool
 
 
 StoredSweep = tuple[SweepRecord, list[PieceRecord]]

@@ -9,6 +9,7 @@ from typing import Any
 from tdlab.arrays import Arrays
 from tdlab.encoding import encode, written
 from tdlab.moment import NO_ACTION, Moment
+from tdlab.worlds.pictures import SimulatedPicture
 from tdlab_server.store.records import pack, unpack
 
 _OF_RUN = "run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE"
@@ -139,10 +140,25 @@ def _add_sweeps(database: sqlite3.Connection) -> None:
     )
 
 
+def _add_shares(database: sqlite3.Connection) -> None:
+    database.execute(
+        """CREATE TABLE shares (
+            id TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE, created TEXT NOT NULL,
+            kind TEXT NOT NULL, title TEXT, targets TEXT NOT NULL, spec TEXT NOT NULL,
+            allows_heavy INTEGER NOT NULL
+        )"""
+    )
+    for run, text in database.execute("SELECT run, scene FROM scenes").fetchall():
+        if (scene := json.loads(text))["picture"]["kind"] == "simulated":
+            scene["picture"] = SimulatedPicture(**scene["picture"])
+            database.execute("UPDATE scenes SET scene = ? WHERE run = ?", (encode(scene), run))
+
+
 _MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
     _create,
     _add_timelines,
     _add_sweeps,
+    _add_shares,
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 

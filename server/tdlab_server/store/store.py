@@ -7,6 +7,7 @@ from tdlab.arrays import Arrays
 from tdlab.experiments.episodes import count, join
 from tdlab_server.store.database import queued
 from tdlab_server.store.records import PartRecord, RunRecord, StoredRun, pack, unpack
+from tdlab_server.store.shares import ShareStore
 from tdlab_server.store.sweeps import SweepStore
 from tdlab_server.store.timeline import Timeline
 
@@ -21,7 +22,7 @@ def _slots(record: RunRecord | PartRecord) -> str:
     return ", ".join("?" * len(fields(record)))
 
 
-class Store(Timeline, SweepStore):
+class Store(Timeline, SweepStore, ShareStore):
     def _add(self, run: RunRecord, parts: list[PartRecord], kept: bool) -> None:
         if not kept:
             self._unkept.add(run.id)

@@ -8,7 +8,8 @@ from typing import Protocol
 from tdlab.sweeps.cluster import MOST_IN_FLIGHT, Cluster
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.tasks import Task
-from tdlab_server.workers.pool import Pool, Pools, WorkerDied
+from tdlab_server.refusals import WorkerDied
+from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Errand, UnderWay
 
 # A task whose worker died gets this many more tries, as another job may have been the cause.

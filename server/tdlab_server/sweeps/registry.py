@@ -9,15 +9,21 @@ from datetime import UTC, datetime
 
 import orjson
 
-from tdlab.errors import SpecError, quote
+from tdlab import limits
+from tdlab.errors import SpecError
 from tdlab.moment import REPLAY_VERSION
+from tdlab.spec.sweeps import SweepSpec
 from tdlab.sweeps.messages import Outline, SweepInfo
 from tdlab.sweeps.plan import Case, Plan, plan_sweep
-from tdlab_server.refusals import Conflict, NotFound
+from tdlab_server.access import quotas
+from tdlab_server.access.callers import Guest, may_watch, missing
+from tdlab_server.refusals import Conflict
 from tdlab_server.store.records import SweepRecord
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.sweep import Sweep, info_of
 from tdlab_server.workers.pool import Pools
+
+_SOUND = ("running", "finished")
 
 
 def _outline(plan: Plan) -> Outline:
@@ -36,13 +42,53 @@ class SweepRegistry:
         self._store, self._pools, self._cluster = store, pools, cluster
         self._sweeps: dict[str, Sweep] = {}
 
-    async def create(self, request: object, plays: bool, kept: bool) -> Sweep:
+    async def create(
+        self, request: object, plays: bool, kept: bool, guest: Guest | None = None
+    ) -> Sweep:
+        if guest is None:
+            plan = await asyncio.to_thread(plan_sweep, request)
+            return await self._add(request, plan, plays, kept, self._pools, self._cluster)
+        quotas.check_effort(guest, request, SweepSpec.parse(request).count)
+        return self._twin(request, guest) or await self._create_for(guest, request)
+
+    def _twin(self, request: object, guest: Guest) -> Sweep | None:
+        """A whole class opens the same figure, which need be worked out only once."""
+        text = json.dumps(request)
+        for sweep in self._sweeps.values():
+            is_ours = any(other.share is guest.share for other in sweep.guests)
+            if is_ours and sweep.record.request == text and sweep.record.status in _SOUND:
+                sweep.guests.add(guest)
+                sweep.last_visit = time.monotonic()
+                return sweep
+        return None
+
+    async def _create_for(self, guest: Guest, request: object) -> Sweep:
         plan = await asyncio.to_thread(plan_sweep, request)
+        if quotas.is_limited(guest):
+            quotas.check_sweep(plan)
+        if twin := self._twin(request, guest):
+            return twin
+        bounds = limits.GUEST_SWEEPS, limits.ALL_GUESTS_SWEEPS, 0
+        for old in quotas.to_evict(guest, self._sweeps.values(), *bounds):
+            await self.delete(old)
+        sweep = await self._add(request, plan, True, False, self._pools.guests, None)
+        sweep.guests = {guest}
+        return sweep
+
+    async def _add(
+        self,
+        request: object,
+        plan: Plan,
+        plays: bool,
+        kept: bool,
+        pools: Pools,
+        cluster: str | None,
+    ) -> Sweep:
         outline = _outline(plan)
         for variant, spec in enumerate(outline.specs):
-            if spec["agent"]["algorithm"] == "dqn" and not self._cluster:
+            if spec["agent"]["algorithm"] == "dqn" and not cluster:
                 try:
-                    await self._pools.deep.call("device_of", spec)
+                    await pools.deep.call("device_of", spec)
                 except SpecError as error:
                     raise error.inside(f"variants.{variant}") from None
         record = SweepRecord(
@@ -55,21 +101,22 @@ class SweepRegistry:
         )
         cases = orjson.dumps({"cases": plan.cases, "split_error": plan.split_error})
         await self._store.add_sweep(record, cases, kept)
-        sweep = Sweep(record, plan, [], kept, self._store, self._pools, self._cluster)
+        sweep = Sweep(record, plan, [], kept, self._store, pools, cluster)
         self._sweeps[sweep.id] = sweep
         if plays:
             await sweep.play()
         return sweep
 
-    async def get(self, sweep_id: str) -> Sweep:
+    async def get(self, sweep_id: str, guest: Guest | None = None) -> Sweep:
         if sweep_id not in self._sweeps:
             if not (found := await self._store.find_sweep(sweep_id)):
-                fix = "It may have been deleted, or never kept. /api/sweeps lists the stored ones."
-                raise NotFound("id", f"There is no sweep {quote(sweep_id)}.", fix)
+                raise missing("sweep", sweep_id)
             (record, pieces), cases = found
             plan = _stored_plan(record, cases)
             sweep = Sweep(record, plan, pieces, True, self._store, self._pools, self._cluster)
             self._sweeps.setdefault(sweep_id, sweep)
+        if not may_watch(guest, self._sweeps[sweep_id]):
+            raise missing("sweep", sweep_id)
         self._sweeps[sweep_id].last_visit = time.monotonic()
         return self._sweeps[sweep_id]
 
@@ -84,7 +131,12 @@ class SweepRegistry:
             for record, pieces in stored
         ], following
 
-    async def delete(self, sweep: Sweep) -> None:
+    async def delete(self, sweep: Sweep, guest: Guest | None = None) -> None:
+        """A guest only lets go of a sweep that others are using too."""
+        if guest and sweep.guests - {guest}:
+            sweep.guests.discard(guest)
+            return
+        sweep.guests = set()
         await sweep.halt("stopped")
         await self._store.delete_sweep(sweep.id)
         self._sweeps.pop(sweep.id, None)

@@ -16,11 +16,11 @@ from tdlab.sweeps.plan import Plan
 from tdlab.sweeps.sample import NO_SAMPLE, Sample, joined
 from tdlab.sweeps.tasks import Task, tasks_of
 from tdlab_server.held import ENDED, Held
-from tdlab_server.refusals import Conflict
+from tdlab_server.refusals import Conflict, WorkerDied
 from tdlab_server.store.records import PieceRecord, SweepRecord
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.executors import Executor, executor_for
-from tdlab_server.workers.pool import Pools, WorkerDied
+from tdlab_server.workers.pool import Pools
 from tdlab_server.workers.protocol import UnderWay
 
 # A preview of less work than this, about a second, is not worth the way to a cluster.
@@ -127,11 +127,15 @@ class Sweep(Held):
         self.record = replace(self.record, **changes)
         self.notify()
 
+    async def keep(self) -> None:
+        await self._store.keep_sweep(self.id)
+        self.kept, self.guests = True, set()
+
     async def rename(self, name: str) -> None:
         """Name the sweep, which also stores it."""
         async with self._lock:
-            await self._store.keep_sweep(self.id)
-            self.kept, self.record = True, replace(self.record, name=name)
+            await self.keep()
+            self.record = replace(self.record, name=name)
             await self._change()
 
     async def play(self) -> None:

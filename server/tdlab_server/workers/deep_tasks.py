@@ -1,5 +1,6 @@
 """The side work of DQN's workers, which alone import torch."""
 
+from functools import partial
 from typing import Any
 
 import tdlab
@@ -11,6 +12,7 @@ from tdlab.live.scene import encode_scene
 from tdlab.moment import DQN_LOGGED
 from tdlab.problem import prepare
 from tdlab.script import Script
+from tdlab_server.workers import recordings
 
 # SQLite holds at most a billion bytes in one value.
 _LARGEST_CHECKPOINT = 900_000_000
@@ -45,3 +47,6 @@ def value_map(spec: dict[str, Any], weights: dict[str, Arrays], x: int, y: int) 
 def scene(spec: dict[str, Any], phase: int) -> bytes:
     script = Script(spec)
     return encode_scene(script, phase, script.problem(phase), list(DQN_LOGGED))
+
+
+record = partial(recordings.record, film, value_map)

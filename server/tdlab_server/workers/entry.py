@@ -8,6 +8,8 @@ from ctypes import c_longlong
 from multiprocessing.connection import Connection
 from typing import Any
 
+import psutil
+
 from tdlab_server.workers.protocol import Kind
 
 
@@ -16,6 +18,8 @@ def work(pipe: Connection, busy_with: c_longlong, kind: Kind) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Environments that draw with pygame must not open a window or greet the terminal.
     os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+    if kind.for_guests:
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def listen() -> None:

@@ -15,8 +15,8 @@ _THREADS = 8
 
 
 class Errands:
-    def __init__(self, report: Callable[[UnderWay], None]) -> None:
-        self.threads = ThreadPoolExecutor(_THREADS)
+    def __init__(self, report: Callable[[UnderWay], None], take_turns: bool) -> None:
+        self.threads = ThreadPoolExecutor(1 if take_turns else _THREADS)
         self._report = report
         self._cancels: dict[int, threading.Event] = {}
 

@@ -27,7 +27,7 @@ Inbox = queue.SimpleQueue[ToWorker | Callable[[], None]]
 class WorkerLoop:
     def __init__(self, pipe: Connection, inbox: Inbox, busy_with: c_longlong, kind: Kind) -> None:
         self._tasks = import_module(kind.tasks)
-        self._is_first = kind.is_first
+        self._is_first, self._for_guests = kind.is_first, kind.for_guests
         for gym_id in kind.gym_ids:
             allow(gym_id)
         self._pipe, self._inbox, self._busy_with = pipe, inbox, busy_with
@@ -35,7 +35,9 @@ class WorkerLoop:
         # What has come for the jobs that are still loading.
         self._early: dict[int, list[ToWorker]] = {}
         self._side_threads = ThreadPoolExecutor(4)
-        self._errands = Errands(lambda report: inbox.put(partial(self._send, report)))
+        self._errands = Errands(
+            lambda report: inbox.put(partial(self._send, report)), kind.for_guests
+        )
 
     def run(self) -> None:
         self._tasks.warm_up(self._is_first)

@@ -6,13 +6,15 @@ import multiprocessing
 import os
 import shutil
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from ctypes import c_longlong
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tdlab_server.access.fairness import serves_guest
+from tdlab_server.refusals import WorkerDied
 from tdlab_server.workers import protocol
 from tdlab_server.workers.entry import work
 from tdlab_server.workers.protocol import FromWorker, Kind, ToWorker
@@ -21,6 +23,21 @@ from tdlab_server.workers.protocol import FromWorker, Kind, ToWorker
 _SPAWN = multiprocessing.get_context("spawn")
 # Each holds its own torch, and its own context on a GPU.
 _MOST_DEEP_WORKERS = 2
+# More would send frames faster than the server can pass them on.
+_MOST_GUEST_WORKERS = 2
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """The workers are the parallelism: threads inside them would fight over the cores."""
+    unset = {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"} - os.environ.keys()
+    os.environ.update(dict.fromkeys(unset, "1"))
+    try:
+        yield
+    finally:
+        # This process may be somebody's notebook.
+        for name in unset:
+            del os.environ[name]
 
 
 @dataclass
@@ -51,7 +68,8 @@ class Worker:
         self.process = _SPAWN.Process(
             target=work, args=(theirs, self._busy_with, kind), daemon=True
         )
-        self.process.start()
+        with _one_thread_each():
+            self.process.start()
         theirs.close()
         # A full pipe blocks, so neither end of it is touched on the event loop.
         self._sender = ThreadPoolExecutor(1)
@@ -100,9 +118,6 @@ class Pool:
 
     def __init__(self, size: int, kind: Kind) -> None:
         self.size, self._kind = size, kind
-        # The workers are the parallelism: threads inside them would fight over the cores.
-        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-            os.environ.setdefault(name, "1")
         self._jobs = itertools.count(1)
         self._workers = [Worker(kind, self._fill)]
 
@@ -122,7 +137,7 @@ class Pool:
         if not all(worker.alive for worker in self._workers):
             self._fill()
         worker = min(self.ready_workers or self._workers, key=lambda worker: worker.load)
-        worker = near if near and near.ready else worker
+        worker = near if near and near.ready and near in self._workers else worker
         job = next(self._jobs)
         worker.seats[job] = Seat(job, worker, listener)
         return worker.seats[job]
@@ -154,18 +169,33 @@ class Pool:
 
 
 class Pools:
-    """DQN has workers of its own, which start when it is first asked for."""
+    """DQN has workers of its own, and so have guests. Those start when first asked for."""
 
-    def __init__(self, size: int, gym_ids: Sequence[str] = ()) -> None:
-        self.tabular = Pool(size, Kind("tdlab_server.workers.tasks", tuple(gym_ids)))
-        self._deep_kind = Kind("tdlab_server.workers.deep_tasks", tuple(gym_ids))
+    def __init__(self, size: int, gym_ids: Sequence[str] = (), for_guests: bool = False) -> None:
+        self._kind = Kind("tdlab_server.workers.tasks", tuple(gym_ids), for_guests=for_guests)
+        self.tabular = Pool(size, self._kind)
         self._deep: Pool | None = None
+        self._guests: Pools | None = None
         self._devices: list[str] = []
 
     @property
     def deep(self) -> Pool:
-        self._deep = self._deep or Pool(min(self.tabular.size, _MOST_DEEP_WORKERS), self._deep_kind)
+        kind = replace(self._kind, tasks="tdlab_server.workers.deep_tasks")
+        self._deep = self._deep or Pool(min(self.tabular.size, _MOST_DEEP_WORKERS), kind)
         return self._deep
+
+    @property
+    def guests(self) -> "Pools":
+        return self if self._kind.for_guests else self._guests or self.start_for_guests()
+
+    def start_for_guests(self) -> "Pools":
+        size = max(1, min(self.tabular.size // 2, _MOST_GUEST_WORKERS))
+        self._guests = Pools(size, self._kind.gym_ids, for_guests=True)
+        return self._guests
+
+    @property
+    def of_caller(self) -> "Pools":
+        return self.guests if serves_guest.get() else self
 
     async def devices(self) -> list[str]:
         # Only torch knows, and it is not worth loading where there is no NVIDIA driver.
@@ -175,8 +205,5 @@ class Pools:
         return self._devices
 
     async def stop(self) -> None:
-        await asyncio.gather(*(pool.stop() for pool in (self.tabular, self._deep) if pool))
-
-
-class WorkerDied(RuntimeError):
-    pass
+        started = (self.tabular, self._deep, self._guests)
+        await asyncio.gather(*(pool.stop() for pool in started if pool))

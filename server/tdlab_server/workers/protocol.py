@@ -22,6 +22,8 @@ class Kind:
     gym_ids: tuple[str, ...] = ()
     # Whether runs are waiting for it, because its pool has no other.
     is_first: bool = True
+    # Such a worker gives way to the others, and spreads a fixed number of frames over its runs.
+    for_guests: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Work that cannot be cut into slices. A worker does it on a side thread."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import tdlab
@@ -15,6 +16,7 @@ from tdlab.live.history import Point
 from tdlab.live.scene import undefined_states
 from tdlab.problem import SimulatedProblem, prepare
 from tdlab.script import Script
+from tdlab_server.workers import recordings
 
 
 def warm_up(is_first: bool) -> None:
@@ -71,3 +73,6 @@ def updates(
     """Return the CSV's header, these steps' rows, and a snapshot to go on from."""
     columns, after = replays.diary(_learner(spec, seed, snapshot), steps, reached)
     return csv_header(columns), csv_rows(columns), after
+
+
+record = partial(recordings.record, film, value_map)

@@ -1,0 +1,101 @@
+"""Records a run's first seed as a reel of moments, which a page can play with no engine."""
+
+import math
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from tdlab.arrays import Arrays
+from tdlab.encoding import encode
+from tdlab.learner import Learner
+from tdlab.live.frames import MOMENT_PARTS, FrameParts
+from tdlab.live.patches import Patcher
+from tdlab.live.scene import encode_scene
+from tdlab.moment import Moment
+from tdlab.problem import Problem
+from tdlab.script import Script
+from tdlab.spec.agents import ALGORITHMS
+from tdlab.spec.patches import Fields
+
+MOST_MOMENTS = 20_000
+# The numbers in all of a reel's moments, which is a few seconds of encoding.
+_MOST_NUMBERS = 20_000_000
+_MAPS = 24
+_MOST_OUTCOMES = 5000
+
+ValueMapper = Callable[[Fields, dict[str, Arrays], int, int], bytes]
+
+
+class Reel(NamedTuple):
+    # Deflated lines of JSON, each a patch of the moment before.
+    data: bytes
+    moments: int
+    # Those of the last moment, by role.
+    weights: dict[str, Arrays]
+
+
+class Footage:
+    """The moments that there are to choose from: all up to `last`, or else those `kept`."""
+
+    def __init__(self, spec: Fields, last: int, kept: Sequence[Arrays] = ()) -> None:
+        self.spec, self.script, self._kept = spec, Script(spec), kept
+        self.count = len(kept) or last + 1
+
+    def every(self, stride: int) -> Iterator[Moment]:
+        """The last is always among them."""
+        places = [*range(0, self.count - 1, stride), self.count - 1]
+        if self._kept:
+            yield from (Moment(self._kept[place]) for place in places)
+            return
+        learner = Learner(self.script, range(self.spec["seed"], self.spec["seed"] + 1))
+        for step in places:
+            learner.run_to(step)
+            yield learner.describe()
+
+
+class Recorder:
+    def __init__(self, footage: Footage, scene: bytes, map_of: ValueMapper | None) -> None:
+        """Without `map_of`, the run is another version's, and only its stored `scene` is sure."""
+        self._footage, self._scene, self._map_of = footage, scene, map_of
+        self._reports_q = ALGORITHMS[footage.spec["agent"]["algorithm"]].reports_q
+        shown = orjson.loads(scene)
+        self._columns, self._axes = shown["columns"], shown["picture"].get("first_axes")
+
+    def record(self, room: int) -> Reel:
+        """Keep as many moments as fit in about `room` bytes, evenly spaced."""
+        footage = self._footage
+        size = sum(array.size for array in next(footage.every(footage.count)).arrays.values())
+        stride = math.ceil(footage.count / max(2, min(MOST_MOMENTS, _MOST_NUMBERS // size)))
+        while not isinstance(reel := self._attempt(stride, room), Reel):
+            stride = math.ceil(1.1 * stride / reel)
+        return reel
+
+    def _attempt(self, stride: int, room: int) -> Reel | float:
+        """Return the share of the moments that fitted, unless all did."""
+        script, count = self._footage.script, math.ceil((self._footage.count - 1) / stride) + 1
+        patcher, deflater, data = Patcher(), zlib.compressobj(), bytearray()
+        phase = None
+        for number, moment in enumerate(self._footage.every(stride), 1):
+            parts = FrameParts(moment, self._reports_q)
+            texts = {name: parts.text(name) for name in MOMENT_PARTS}
+            if phase != (phase := script.phase_at(moment.step)):
+                texts |= self._of_phase(phase)
+            is_mapped = (number - 1) % math.ceil(count / _MAPS) == 0 or number == count
+            if is_mapped and self._map_of and self._axes and (weights := moment.roles()):
+                texts["map"] = self._map_of(script.settings(phase), weights, *self._axes)
+            data += deflater.compress(encode(patcher.advance(texts)) + b"\n")
+            if len(data) > room and count > 2:
+                return number / count
+        return Reel(bytes(data + deflater.flush()), count, moment.roles())
+
+    def _of_phase(self, phase: int) -> dict[str, bytes]:
+        if not self._map_of:
+            return {"scene": self._scene, "outcomes": b"[]"}
+        script = self._footage.script
+        problem, outcomes = script.problem(phase), []
+        if isinstance(problem, Problem) and len(problem.world.outcomes.pair) <= _MOST_OUTCOMES:
+            outcomes = [problem.world.outcomes_of(s) for s in range(problem.world.shape[0])]
+        scene = encode_scene(script, phase, problem, self._columns)
+        return {"scene": scene, "outcomes": encode(outcomes)}

@@ -1,0 +1,77 @@
+/** The lecturer's end of a live class: it tells the server which run the phones are to follow. */
+
+import { computed, effect, type Signal, signal } from "@preact/signals";
+import { attempt, call, type Trouble } from "../api/client";
+import type { ShareInfo, ShareList } from "../api/generated";
+import { storage } from "../state/storage";
+import type { Tools } from "../state/tools";
+import { partFor } from "../world/layers";
+
+const HEAD_COUNT_MILLISECONDS = 2000;
+
+/** One link of a kind serves all term, until it is revoked. */
+export async function standingLink(kind: "class" | "homework"): Promise<ShareInfo> {
+  const { shares } = await call<ShareList>("GET", "shares");
+  return shares.find((share) => share.kind === kind) ?? call("POST", "shares", { kind });
+}
+
+export class Lectern {
+  readonly share = signal<ShareInfo | null>(null);
+  readonly trouble: Signal<string | null>;
+  private readonly showing = computed(() => {
+    const { session, layer, quiz } = this.tools;
+    const part = layer.value && partFor(layer.value);
+    const run = session.branch?.run.value.id;
+    return JSON.stringify({ run, layer: layer.value, part, is_held: quiz.isAsking.value });
+  });
+  private telling: Promise<unknown> = Promise.resolve();
+
+  /** Only the tab in which a class was started leads it. */
+  constructor(
+    private readonly tools: Tools,
+    readonly opensAtOnce: boolean,
+  ) {
+    this.trouble = tools.session.trouble;
+    tools.quiz.beforeAsking = () => this.telling;
+    const id = computed(() => this.share.value?.id);
+    effect(() => void (id.value && this.showing.value && this.tell()));
+    // This also brings a restarted server up to date.
+    setInterval(() => this.tell(), HEAD_COUNT_MILLISECONDS);
+    if (opensAtOnce || storage("sessionStorage")?.getItem("class")) this.start();
+  }
+
+  start = async () => {
+    const share = await standingLink("class").catch((error: Trouble) => {
+      this.trouble.value = error.message;
+    });
+    if (!share) return;
+    this.share.value = share;
+    storage("sessionStorage")?.setItem("class", "on");
+  };
+
+  /** The phones wait. With `revokes`, they are turned away and the next class has a new link. */
+  end = (revokes: boolean) =>
+    attempt(this.trouble, async () => {
+      const path = `shares/${this.share.value?.id}`;
+      this.leave();
+      await this.telling;
+      await (revokes ? call("DELETE", path) : call("PUT", `${path}/showing`, {}));
+    });
+
+  private leave() {
+    this.share.value = null;
+    storage("sessionStorage")?.removeItem("class");
+  }
+
+  private tell() {
+    this.telling = this.telling.then(async () => {
+      const path = this.share.peek() && `shares/${this.share.peek()?.id}`;
+      if (!path) return;
+      const share = await call<ShareInfo>("PUT", `${path}/showing`, JSON.parse(this.showing.peek()))
+        // Either the run is gone, and will be made again, or the link has been revoked.
+        .catch(() => call<ShareInfo>("GET", path))
+        .catch(({ status }: Trouble) => void (status === 404 && this.leave()));
+      if (share && this.share.peek()) this.share.value = share;
+    });
+  }
+}

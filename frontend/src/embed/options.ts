@@ -1,0 +1,84 @@
+/** What the author of an embed has chosen to show. Anywhere else, everything is on show. */
+
+import { signal } from "@preact/signals";
+import { Trouble } from "../api/client";
+import { dark } from "../state/theme";
+
+export const RUN_PANELS = { world: "World", equation: "Equation", curves: "Curves" };
+export const FIGURE_PANELS = { figure: "Figure", table: "Table" };
+
+const TRANSPORT = { play: "Play", step: "Step", timeline: "Timeline", speed: "Speed" };
+const ALWAYS = { ...TRANSPORT, restart: "Restart", layers: "Layers", present: "Present" };
+export const RUN_CONTROLS = {
+  ...ALWAYS,
+  settings: "Sliders",
+  more: "All settings",
+  worlds: "Worlds",
+  methods: "Methods",
+  fork: "Fork",
+  drive: "Drive",
+  edit: "Edit",
+  guess: "Guess",
+  code: "Code",
+};
+export const FIGURE_CONTROLS = { ...ALWAYS, settings: "Settings", tabs: "Tabs", options: "Axes" };
+export const USUAL_CONTROLS = [...Object.keys(ALWAYS), "settings", "tabs"];
+export const THEMES = ["light", "dark", "auto"];
+
+type Name = keyof (typeof RUN_PANELS &
+  typeof FIGURE_PANELS &
+  typeof RUN_CONTROLS &
+  typeof FIGURE_CONTROLS);
+
+const chosen = signal<Set<string> | null>(null);
+
+export const offers = (name: Name) => chosen.value?.has(name) ?? true;
+/** A setting may also be named by itself. */
+export const offersSetting = (name: string, isInView: boolean) =>
+  chosen.value?.has(name) || (isInView && offers("settings"));
+
+export interface Options {
+  autoplay: boolean;
+  step: number;
+  speed: number | null | undefined;
+  title: string | null;
+}
+
+const listed = (text: string) => text.split(/[\s,]+/).filter(Boolean);
+
+function check(option: string, given: string[], known: string[]) {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new Trouble(`${option}: There is no “${unknown}”. The choices are ${known.join(", ")}.`, 0);
+}
+
+function count(option: string, text: string): number {
+  if (Number(text) >= 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new Trouble(`${option}: “${text}” is not a number of 0 or more.`, 0);
+}
+
+/** `settings` are the names of those that there are. */
+export function applyOptions(query: Record<string, string>, settings: string[]): Options {
+  const allPanels = Object.keys({ ...RUN_PANELS, ...FIGURE_PANELS });
+  const { theme = "light", autoplay = "true", step = "0", speed, title = null } = query;
+  const panels = query.panels ? listed(query.panels) : allPanels;
+  const controls = query.controls === undefined ? USUAL_CONTROLS : listed(query.controls);
+  const allControls = Object.keys({ ...RUN_CONTROLS, ...FIGURE_CONTROLS });
+  check("panels", panels, allPanels);
+  check(
+    "controls",
+    controls.filter((name) => !settings.includes(name)),
+    allControls,
+  );
+  check("theme", [theme], THEMES);
+  check("autoplay", [autoplay], ["true", "false", "1", "0"]);
+  chosen.value = new Set([...panels, ...controls]);
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  dark.value = theme === "dark" || (theme === "auto" && prefersDark);
+  return {
+    autoplay: autoplay === "true" || autoplay === "1",
+    step: Math.floor(count("step", step)),
+    speed: speed === "max" ? null : speed ? count("speed", speed) || undefined : undefined,
+    title,
+  };
+}

@@ -1,0 +1,129 @@
+/** Runs an embed: it starts when first seen, rests while out of view, and obeys its host. */
+
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { attempt, loadCatalog, type Settings, Trouble } from "../api/client";
+import type { Catalog } from "../api/generated";
+import { isAwake } from "../state/display";
+import type { Place } from "../state/session";
+import { episodeOf, type View } from "../state/view";
+import type { Act } from "./acts";
+import { frameMemory, type Host, type Order, tell } from "./host";
+import { applyOptions } from "./options";
+
+const ORDERS = ["play", "pause", "step", "seek", "set", "listen"];
+
+const settingNames = (catalog: Catalog) =>
+  [catalog, ...catalog.algorithms, ...catalog.worlds, ...catalog.features].flatMap(({ settings }) =>
+    settings.map(({ name }) => name),
+  );
+
+const stateOf = (view: View) => ({
+  step: view.step,
+  episode: episodeOf(view),
+  status: view.status,
+  values: view.values,
+  move: view.latest.move,
+  update: view.latest.update,
+  settings: view.scene.settings,
+});
+
+export interface Subject {
+  act: Act;
+  title: string | null;
+  query: Record<string, string>;
+  /** Whether there is no engine to ask. */
+  isHanded?: boolean;
+}
+
+export class Reader {
+  readonly subject = signal<Subject | null>(null);
+  /** Why there is nothing to show. */
+  readonly trouble = signal<string | null>(null);
+  private readonly isHeard = signal(false);
+  private started: Promise<boolean> | null = null;
+  private orders: Promise<unknown> = Promise.resolve();
+  private readonly memory = frameMemory.read<{ key: string; act?: unknown }>();
+
+  /** `find` is given the guest's key, which an unloaded frame comes back with. */
+  constructor(
+    host: Host,
+    private readonly key: string,
+    private readonly find: (key: string) => Promise<Subject>,
+  ) {
+    this.key = this.memory?.key ?? key;
+    effect(() => {
+      const isShown = isAwake.value;
+      untracked(() => (isShown ? this.wake() : this.sleep()));
+    });
+    addEventListener("pagehide", () => {
+      this.remember();
+      this.subject.value?.act.release();
+    });
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    const trouble = computed(() => this.trouble.value ?? this.subject.value?.act.trouble.value);
+    trouble.subscribe((message) => message && tell({ tdlab: "error", message }));
+    effect(() => {
+      const states = this.isHeard.value ? (this.subject.value?.act.views.map(stateOf) ?? []) : [];
+      if (states[0]) tell({ tdlab: "frame", ...states[0], runs: states });
+    });
+    host.serve((order) => {
+      this.orders = this.orders.then(() => this.obey(order));
+    });
+    tell({ tdlab: "ready" });
+  }
+
+  private start() {
+    this.started ??= attempt(this.trouble, async () => {
+      const subject = await this.find(this.key);
+      const catalog = subject.isHanded ? null : await loadCatalog(this.trouble);
+      const options = applyOptions(subject.query, catalog ? settingNames(catalog) : []);
+      const title = options.title ?? subject.title;
+      if (title) document.title = title;
+      await subject.act.start(options, this.memory?.act);
+      this.subject.value = { ...subject, title };
+      if (!isAwake.value) subject.act.sleep();
+    });
+    return this.started;
+  }
+
+  private wake() {
+    if (this.started) this.subject.value?.act.wake();
+    else this.start();
+  }
+
+  private sleep() {
+    this.subject.value?.act.sleep();
+    this.remember();
+  }
+
+  private remember() {
+    const act = this.subject.value?.act;
+    if (act) frameMemory.write({ key: this.key, act: act.memory() });
+  }
+
+  private async obey(order: Order) {
+    if (order.tdlab === "listen") this.isHeard.value = true;
+    else if (await this.start()) {
+      const { act } = this.subject.value as Subject;
+      act.wake();
+      await this.carryOut(act, order).catch((error) => {
+        if (!(error instanceof Trouble)) throw error;
+        tell({ tdlab: "error", message: error.message });
+      });
+      if (!isAwake.value) act.sleep();
+    }
+  }
+
+  private async carryOut(act: Act, { tdlab: name, ...order }: Order) {
+    const { transport } = act;
+    if (name === "play") {
+      if (order.speed) transport.setSpeed(order.speed === "max" ? null : (order.speed as number));
+      await transport.play();
+    } else if (name === "pause") await transport.pause();
+    else if (name === "step") {
+      await transport.step((order.unit ?? "step") as "step", order.count as number | undefined);
+    } else if (name === "seek") await transport.seek(order as Place);
+    else if (name === "set") await act.set((order.settings ?? {}) as Settings);
+    else throw new Trouble(`There is no message “${name}”. There are ${ORDERS.join(", ")}.`, 0);
+  }
+}

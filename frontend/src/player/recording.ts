@@ -1,0 +1,103 @@
+/** An exported file stands in for the server, so that the same views can play it. */
+
+import type { Settings } from "../api/client";
+import type { Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
+import { type Link, linkTo } from "../api/link";
+import { FigureAct, RunAct } from "../embed/acts";
+import type { Subject } from "../embed/reader";
+import { whole } from "../format";
+import { recorded } from "../state/recorded";
+import { type About, type Command, Deck } from "./deck";
+import { Tape } from "./tape";
+
+interface Head {
+  query: string;
+  catalog: Catalog;
+  runs: About[];
+  crowd?: CurveReport | null;
+  figure?: {
+    info: SweepInfo | null;
+    curves: Record<string, CurveReport>;
+    results: Record<string, ResultReport>;
+  };
+}
+
+const STEPS_A_SECOND = 10;
+
+function inflated(base64: string): Promise<string> {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).text();
+}
+
+function replyTo(head: Head, decks: Deck[], path: string, body: Settings): unknown {
+  const [route = "", query] = path.split("?");
+  const [kind, id, what, number] = route.split("/");
+  const series = new URLSearchParams(query).get("series") ?? "";
+  const { figure, crowd } = head;
+  if (kind === "catalog") return head.catalog;
+  if (kind === "runs") {
+    const deck = decks.find(({ about }) => about.info.id === (id ?? body.recorded));
+    if (!deck) return undefined;
+    if (what === "control") return deck.control(body as unknown as Command);
+    if (what === "states") return deck.tape.history(Number(number), deck.index);
+    if (what === "map") return deck.tape.at(deck.index).map;
+    return what === "film" ? deck.about.film : deck.info;
+  }
+  if (!figure) {
+    const curves = crowd?.curves.filter((curve) => series.split(",").includes(curve.series));
+    return what ? crowd && { ...crowd, curves } : { id: "crowd" };
+  }
+  if (what === "cases") {
+    const { info } = head.runs.find((run) => run.case === Number(number)) ?? {};
+    return info && { label: info.name, request: { recorded: info.id } };
+  }
+  const reports = what === "curves" ? figure.curves : figure.results;
+  return what ? (reports[series] ?? Object.values(reports)[0]) : figure.info;
+}
+
+function linkOf(head: Head, decks: Deck[]): Link {
+  return {
+    async request(path, { body }) {
+      const reply = replyTo(head, decks, path, JSON.parse(String(body ?? "{}")));
+      const detail = "This file does not hold that.";
+      return reply ? Response.json(reply) : Response.json({ detail }, { status: 409 });
+    },
+    follow: (run, _, listener) =>
+      (decks.find(({ about }) => about.info.id === run) as Deck).follow(listener),
+  };
+}
+
+/** Says whether every step is there. */
+function noteOn(decks: Deck[]): string {
+  const moments = Math.max(...decks.map(({ tape }) => tape.steps.length));
+  const steps = Math.max(...decks.map(({ about }) => about.info.reached));
+  return decks.every(({ tape, about }) => tape.last >= about.info.reached)
+    ? `Recording of every step, to ${whole(steps)}`
+    : `Recording of ${whole(moments)} evenly kept moments, to step ${whole(steps)}`;
+}
+
+export async function findRecorded(contents: string): Promise<Subject> {
+  const [first = "", ...reels] = await Promise.all(contents.split(" ").map(inflated));
+  const head: Head = JSON.parse(first);
+  const decks = head.runs.map((about, at) => new Deck(about, new Tape(reels[at] ?? "")));
+  linkTo(linkOf(head, decks));
+  recorded.value = { note: decks.length ? noteOn(decks) : "Recording", hasRuns: decks.length > 0 };
+  const stride = Math.max(
+    1,
+    ...decks.map(({ about, tape }) => about.info.reached / tape.last || 1),
+  );
+  const query = {
+    speed: String(STEPS_A_SECOND * 10 ** Math.floor(Math.log10(stride))),
+    ...Object.fromEntries(new URLSearchParams(head.query)),
+    ...Object.fromEntries(new URLSearchParams(location.search)),
+  };
+  const [figure, run] = [head.figure, head.runs[0]?.info];
+  return figure
+    ? {
+        act: new FigureAct(figure.info ? "sweeps/0" : "overlays/0", query),
+        title: figure.info?.name ?? null,
+        query,
+      }
+    : { act: new RunAct(null, run?.id ?? ""), title: run?.name ?? null, query };
+}

@@ -1,0 +1,89 @@
+/** The files that work with no server. */
+
+import { useRef, useState } from "preact/hooks";
+import { attempt } from "../api/client";
+import { downloadFrom } from "../api/Download";
+import { queryOf } from "../state/address";
+import { downloadStill, downloadVideo } from "./pictures";
+import type { Sharing } from "./sharing";
+
+const VIDEO_SECONDS = [5, 10, 30, 60];
+
+export function Exports({ sharing, options }: { sharing: Sharing; options: object }) {
+  const { footage, trouble, path, canGoOn } = sharing;
+  const [isWhole, setWhole] = useState(true);
+  const [seconds, setSeconds] = useState(10);
+  const [busy, setBusy] = useState<{ with: string; progress?: number } | null>(null);
+  const isCancelled = useRef(false);
+  const make = (name: string, action: () => Promise<unknown>) => async () => {
+    isCancelled.current = false;
+    setBusy({ with: name });
+    await attempt(trouble, action).finally(() => setBusy(null));
+  };
+  const goesOn = (progress: number) => {
+    setBusy({ with: "video", progress });
+    return !isCancelled.current;
+  };
+  const query = queryOf({ ...options, whole: (canGoOn && isWhole) || null });
+  return (
+    <section aria-label="Files that need no server">
+      <h2>Without a server</h2>
+      <fieldset class="row" disabled={Boolean(busy)}>
+        <button
+          type="button"
+          onClick={make("file", () => downloadFrom(`${path}/export.html?${query}`))}
+        >
+          HTML file
+        </button>
+        {canGoOn && (
+          <label class="switch">
+            <input type="checkbox" checked={isWhole} onChange={() => setWhole(!isWhole)} />
+            to the run's end
+          </label>
+        )}
+        {footage && (
+          <>
+            <span class="joined">
+              <button
+                type="button"
+                onClick={make("video", () => downloadVideo(footage, seconds, goesOn))}
+              >
+                Video
+              </button>
+              <select
+                aria-label="Length of the video"
+                value={seconds}
+                onChange={({ currentTarget }) => setSeconds(Number(currentTarget.value))}
+              >
+                {VIDEO_SECONDS.map((length) => (
+                  <option key={length} value={length}>
+                    {length} s
+                  </option>
+                ))}
+              </select>
+            </span>
+            <button type="button" onClick={make("picture", () => downloadStill(footage))}>
+              PNG
+            </button>
+          </>
+        )}
+      </fieldset>
+      {busy && (
+        <div class="row" role="status">
+          Making the {busy.with}
+          {busy.progress === undefined ? <progress /> : <progress value={busy.progress} />}
+          {busy.with === "video" && (
+            <button
+              type="button"
+              onClick={() => {
+                isCancelled.current = true;
+              }}
+            >
+              Cancel
+            </button>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,199 @@
+import { useState } from "preact/hooks";
+import { attempt, call } from "../api/client";
+import type { ShareInfo } from "../api/generated";
+import { shared } from "../api/token";
+import { THEMES, USUAL_CONTROLS } from "../embed/options";
+import { whole } from "../format";
+import { Icon } from "../Icon";
+import { Refusal } from "../lab/Notice";
+import { queryOf } from "../state/address";
+import { dark } from "../state/theme";
+import { Exports } from "./Exports";
+import { Allowance, Copyable } from "./parts";
+import type { Sharing } from "./sharing";
+
+/** The browser writes the markup, so a title stays text. */
+function snippetOf(url: string, title: string): string {
+  const frame = document.createElement("iframe");
+  const attributes = {
+    src: url,
+    title,
+    width: "100%",
+    height: "560",
+    style: "border: 0",
+    allow: "fullscreen; loopback-network; local-network",
+    // Or Quarto would try to copy it into a self-contained page.
+    "data-external": "1",
+  };
+  for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value);
+  return frame.outerHTML;
+}
+
+interface ChoiceProps {
+  label: string;
+  names: Record<string, string>;
+  chosen: string[];
+  onChange(chosen: string[]): void;
+}
+
+const Choices = ({ label, names, chosen, onChange }: ChoiceProps) => (
+  <fieldset class="choices" aria-label={label}>
+    <span>{label}</span>
+    <div>
+      {Object.entries(names).map(([name, text]) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={chosen.includes(name)}
+          onClick={() =>
+            onChange(Object.keys(names).filter((each) => chosen.includes(each) !== (each === name)))
+          }
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  </fieldset>
+);
+
+function Links({ sharing, title, options }: { sharing: Sharing; title: string; options: object }) {
+  const [share, setShare] = useState<ShareInfo | null>(null);
+  const { kind, path, trouble } = sharing;
+  const create = () =>
+    attempt(trouble, async () => {
+      const targets = path.split("/")[1]?.split(",");
+      setShare(await call<ShareInfo>("POST", "shares", { kind, targets, title }));
+      await sharing.onShared();
+    });
+  const revoke = () =>
+    attempt(trouble, () => call("DELETE", `shares/${share?.id}`).then(() => setShare(null)));
+  const query = queryOf({ ...options, title: title === share?.title ? null : title });
+  const url = share?.url.replace("#", query ? `?${query}#` : "#") ?? "";
+  return (
+    <section aria-label="Link">
+      <h2>Live, with a copy for each reader</h2>
+      {share ? (
+        <>
+          <Copyable label="Link" text={url} />
+          <Copyable label="Embed" text={snippetOf(url, title)} />
+          {share.is_local && (
+            <p class="warning">
+              These work only on this computer, while tdlab runs. For anyone else, use the HTML
+              file.
+            </p>
+          )}
+          <div class="row">
+            <Allowance share={share} trouble={trouble} onChange={setShare} />
+            <button type="button" class="last" onClick={revoke}>
+              Revoke
+            </button>
+          </div>
+        </>
+      ) : (
+        <div class="row">
+          <button type="button" class="primary" onClick={create}>
+            Make a link
+          </button>
+          <span class="muted">This stores it. Links are listed under Runs.</span>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Panel({ sharing }: { sharing: Sharing }) {
+  const allPanels = Object.keys(sharing.panels);
+  const usual = Object.keys(sharing.controls).filter((name) => USUAL_CONTROLS.includes(name));
+  const [panels, setPanels] = useState(allPanels);
+  const [controls, setControls] = useState(usual);
+  const [theme, setTheme] = useState(dark.value ? "dark" : "light");
+  const [autoplay, setAutoplay] = useState(true);
+  const [step, setStep] = useState(0);
+  const [title, setTitle] = useState<string | null>(null);
+  const options = {
+    ...sharing.look,
+    panels: String(panels) === String(allPanels) ? null : String(panels),
+    controls: String(controls) === String(usual) ? null : String(controls),
+    theme: theme === "light" ? null : theme,
+    autoplay: autoplay ? null : false,
+    step: step || null,
+  };
+  return (
+    <>
+      <Refusal trouble={sharing.trouble} />
+      <section aria-label="What readers get">
+        <label class="copyable">
+          Title
+          <input
+            maxLength={200}
+            value={title ?? sharing.title}
+            onInput={({ currentTarget }) => setTitle(currentTarget.value)}
+          />
+        </label>
+        <Choices
+          label="Panels"
+          names={sharing.panels}
+          chosen={panels}
+          onChange={(chosen) => chosen.length && setPanels(chosen)}
+        />
+        <Choices
+          label="Controls"
+          names={sharing.controls}
+          chosen={controls}
+          onChange={setControls}
+        />
+        <div class="row">
+          <select
+            aria-label="Theme"
+            value={theme}
+            onChange={({ currentTarget }) => setTheme(currentTarget.value)}
+          >
+            {THEMES.map((name) => (
+              <option key={name} value={name}>
+                {name === "auto" ? "the reader's" : name} theme
+              </option>
+            ))}
+          </select>
+          <label class="switch">
+            <input type="checkbox" checked={autoplay} onChange={() => setAutoplay(!autoplay)} />
+            Play at once
+          </label>
+          {sharing.kind === "run" && (
+            <label class="switch">
+              <input
+                type="checkbox"
+                checked={step > 0}
+                onChange={() => setStep(step ? 0 : sharing.step)}
+              />
+              {step ? `Start at step ${whole(step)}` : "Start at this moment"}
+            </label>
+          )}
+        </div>
+      </section>
+      {!shared.value && (
+        <Links
+          key={sharing.version}
+          sharing={sharing}
+          title={title || sharing.title}
+          options={options}
+        />
+      )}
+      <Exports sharing={sharing} options={{ ...options, title }} />
+    </>
+  );
+}
+
+export function Share({ sharing }: { sharing: Sharing }) {
+  const [wasOpened, setOpened] = useState(false);
+  return (
+    <>
+      <button type="button" class="iconic" popovertarget="share" onClick={() => setOpened(true)}>
+        <Icon name="share" />
+        <span class="label">{shared.value ? "Export" : "Share"}</span>
+      </button>
+      <div id="share" popover="auto">
+        {wasOpened && <Panel sharing={sharing} />}
+      </div>
+    </>
+  );
+}

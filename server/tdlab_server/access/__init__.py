@@ -1,0 +1,1 @@
+"""Who may call, what a guest may do, and how guests are kept from slowing the owner."""

@@ -1,0 +1,1 @@
+"""`tdlab.show`: the page inside a notebook, with no port."""

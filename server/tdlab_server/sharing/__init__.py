@@ -1,0 +1,1 @@
+"""Share links, the live class, and exported files."""

@@ -1,0 +1,40 @@
+"""What REST says of shares. The page's types are generated from these."""
+
+from typing import Any, Literal
+
+from tdlab.worlds.pictures import Shape
+
+ShareKind = Literal["run", "sweep", "overlay", "class", "homework"]
+
+
+class Shared(Shape):
+    """What a guest is told of its link."""
+
+    kind: ShareKind
+    title: str | None
+    targets: list[str]
+    """The ids of the runs, or of the sweep."""
+    spec: dict[str, Any] | None
+    """The run as it was when it was shared. A reader's copy is made from this."""
+    allows_heavy: bool
+    """Whether its guests may run DQN, large worlds and large sweeps."""
+
+
+class ShareInfo(Shared):
+    id: str
+    created: str
+    token: str
+    url: str
+    is_local: bool
+    """Whether the link works on this computer only."""
+    heads: int
+    """How many guests are connected."""
+
+
+class ShareList(Shape):
+    shares: list[ShareInfo]
+
+
+class Identity(Shape):
+    shared: Shared | None
+    """Null for the owner."""
