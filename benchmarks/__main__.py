@@ -2,8 +2,10 @@
 
 import sys
 
+from benchmarks.classroom import classroom
 from benchmarks.dqn import dqn_learning, dqn_speed
 from benchmarks.engine import learning, solving
+from benchmarks.exports import exports
 from benchmarks.features import features
 from benchmarks.methods import methods
 from benchmarks.page import page
@@ -20,6 +22,8 @@ GROUPS = {
     "timeline": timeline,
     "sweeps": sweeps,
     "page": page,
+    "classroom": classroom,
+    "exports": exports,
     "dqn": dqn_speed,
     "dqn-learning": dqn_learning,
 }

@@ -49,7 +49,22 @@ class Server:
         assert greeting, self.log.read_text(encoding="utf-8")
         self.url = greeting.split()[-1].rstrip("/")
         self.port = int(self.url.rpartition(":")[2])
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.token = (environment or {}).get("TDLAB_TOKEN")
+        self.http = self.client(self.token)
+
+    def client(self, token: str | None) -> httpx.Client:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+
+    def share(self, kind: str, *paths: str, **fields: Any) -> Any:
+        sharing = {"kind": kind, "targets": [path.rpartition("/")[2] for path in paths], **fields}
+        return self.http.post("/api/shares", json=sharing).raise_for_status().json()
+
+    def show(self, share: Any, path: str, **fields: Any) -> Any:
+        """Have a class follow a run."""
+        showing = {"run": path.rpartition("/")[2], **fields}
+        reply = self.http.put(f"/api/shares/{share['id']}/showing", json=showing)
+        return reply.raise_for_status().json()
 
     def __enter__(self) -> Self:
         return self

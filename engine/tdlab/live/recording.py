@@ -22,6 +22,7 @@ from tdlab.spec.patches import Fields
 MOST_MOMENTS = 20_000
 # The numbers in all of a reel's moments, which is a few seconds of encoding.
 _MOST_NUMBERS = 20_000_000
+_HEAD_START = 0.15
 _MAPS = 24
 _MOST_OUTCOMES = 5000
 
@@ -69,11 +70,11 @@ class Recorder:
         size = sum(array.size for array in next(footage.every(footage.count)).arrays.values())
         stride = math.ceil(footage.count / max(2, min(MOST_MOMENTS, _MOST_NUMBERS // size)))
         while not isinstance(reel := self._attempt(stride, room), Reel):
-            stride = math.ceil(1.1 * stride / reel)
+            stride = math.floor(stride / reel) + 1
         return reel
 
     def _attempt(self, stride: int, room: int) -> Reel | float:
-        """Return the share of the moments that fitted, unless all did."""
+        """Unless all the moments fit, return the share of them that would."""
         script, count = self._footage.script, math.ceil((self._footage.count - 1) / stride) + 1
         patcher, deflater, data = Patcher(), zlib.compressobj(), bytearray()
         phase = None
@@ -86,8 +87,9 @@ class Recorder:
             if is_mapped and self._map_of and self._axes and (weights := moment.roles()):
                 texts["map"] = self._map_of(script.settings(phase), weights, *self._axes)
             data += deflater.compress(encode(patcher.advance(texts)) + b"\n")
-            if len(data) > room and count > 2:
-                return number / count
+            # The first moments change the most, so they are given more than their share.
+            if len(data) > room * min(1, _HEAD_START + number / count) and count > 2:
+                return number / count * room / len(data)
         return Reel(bytes(data + deflater.flush()), count, moment.roles())
 
     def _of_phase(self, phase: int) -> dict[str, bytes]:

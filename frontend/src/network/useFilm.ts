@@ -3,6 +3,7 @@ import { call, sleep } from "../api/client";
 import type { Film, Shot } from "../api/generated";
 import { shared } from "../api/token";
 import { isAwake } from "../state/display";
+import { recorded } from "../state/recorded";
 import { isOver, isRacing, type View } from "../state/view";
 
 export interface Playing {
@@ -30,7 +31,7 @@ export function useFilm(view: View, pace: number): Playing | null {
     isAwake.value &&
     shared.value?.kind !== "class" &&
     Boolean(view.network || actsOnWeights) &&
-    (training || isOver(view.status));
+    ((training && !recorded.value) || isOver(view.status));
   useEffect(() => {
     if (!isWanted) return;
     let isShown = true;

@@ -26,6 +26,24 @@ const LAST_PICTURE_SECONDS = 1;
 
 const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
+/** Copying only the properties that any style sets makes a picture several times quicker. */
+function usedProperties(): string[] {
+  const names = new Set(["text-anchor", "translate", "scale", "rotate", "stroke-dasharray"]);
+  const collect = ({
+    cssRules = [],
+    style = [],
+  }: {
+    cssRules?: Iterable<object>;
+    style?: Iterable<string>;
+  }) => {
+    for (const name of style) names.add(name);
+    for (const rule of cssRules) collect(rule);
+  };
+  for (const sheet of document.styleSheets) collect(sheet);
+  for (const element of document.querySelectorAll<HTMLElement>("[style]")) collect(element);
+  return [...names].filter((name) => !/^(--|animation|transition|mask|scroll)/.test(name));
+}
+
 /** `action` gets a function that takes a picture of the present moment, with its caption. */
 async function filming(
   footage: Footage,
@@ -43,7 +61,11 @@ async function filming(
   document.documentElement.dataset.films = "true";
   oversampling.value = Math.max(1, scale / devicePixelRatio);
   await drawn();
-  const camera = await createContext(element, { scale, drawImageInterval: 0 });
+  const camera = await createContext(element, {
+    scale,
+    drawImageInterval: 0,
+    includeStyleProperties: usedProperties(),
+  });
   const shoot = async () => {
     await drawn();
     const [picture, [left, right]] = [await domToCanvas(camera), footage.caption()];

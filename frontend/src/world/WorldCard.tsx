@@ -7,6 +7,7 @@ import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
 import { useFilm } from "../network/useFilm";
 import type { Branch } from "../state/branch";
+import { presents } from "../state/display";
 import type { Mode, Tools } from "../state/tools";
 import { plans, type View } from "../state/view";
 import { type Size, useSize } from "../useSize";
@@ -84,7 +85,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
       {...{ view, truth, selected, onSelect, fan }}
       layer={shown}
       room={size}
-      isBare={Boolean(pair || title)}
+      isBare={Boolean(pair || title) || presents.value}
       pinned={isInHand ? (tools.pinned.value?.state ?? null) : null}
       onPin={(state) => branch.origin.isFed || tools.pin(state)}
       editor={isInHand && tools.mode.value === "edit" ? tools.editor : undefined}
