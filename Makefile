@@ -12,7 +12,7 @@ run: $(INSTALLED) $(BUNDLE)
 	$(BIN)/tdlab serve $(ARGS)
 
 test: $(INSTALLED_DEV) $(BUNDLE)
-	$(BIN)/python scripts/browser.py
+	$(BIN)/python -m scripts.programs
 	cd frontend && npm test
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
@@ -33,7 +33,7 @@ generate: $(INSTALLED_DEV)
 
 bench: $(INSTALLED_DEV) $(BUNDLE)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --group peers
-	$(BIN)/python scripts/browser.py
+	$(BIN)/python -m scripts.programs
 	$(BIN)/python -m benchmarks $(ARGS)
 
 wheel: $(INSTALLED_DEV)

@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import contextmanager
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -49,3 +50,24 @@ def assert_same_results(server, path, request):
         else:
             width = len(values["actions"])
             assert_close(expected.q[index], [row or [None] * width for row in values["q"]], 0)
+
+
+@contextmanager
+def guest_stream(server, token, path, **options):
+    """Opens a socket as the page does, with the token in its first message."""
+    with server.stream(path, "auth=true", **options) as stream:
+        stream.send(json.dumps({"type": "auth", "token": token}))
+        yield stream
+
+
+def patched(old, patch):
+    """The plain twin of the page's own."""
+    if not isinstance(patch, dict):
+        return patch[0] if isinstance(patch, list) else patch
+    items = dict(enumerate(old)) if isinstance(old, list) else dict(old)
+    for key, inner in patch.items():
+        at = int(key) if isinstance(old, list) and key != "length" else key
+        items[at] = patched(items.get(at), inner)
+    if isinstance(old, dict):
+        return items
+    return [items[at] for at in range(items.pop("length", len(items)))]

@@ -57,8 +57,9 @@ def test_our_own_and_the_allowed_origin_get_in(server):
     assert reply.headers["Access-Control-Allow-Origin"] == "https://course.example"
 
 
-def test_pages_cannot_be_framed_and_scripts_have_their_type(server):
+def test_only_embed_can_be_framed_and_scripts_have_their_type(server):
     page = server.http.get("/")
     assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
+    assert "frame-ancestors" not in server.http.get("/embed").headers["Content-Security-Policy"]
     script = page.text.split('src="./')[1].split('"')[0]
     assert server.http.get(script).headers["Content-Type"].startswith("text/javascript")

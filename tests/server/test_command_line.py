@@ -94,8 +94,8 @@ def refusal_to_serve(folder, *flags, **environment):
 
 
 def test_serve_refuses_what_is_not_safe(tmp_path):
-    assert "other computers" in refusal_to_serve(tmp_path, "--host", "0.0.0.0")
-    assert "TDLAB_TOKEN" in refusal_to_serve(tmp_path, TDLAB_TOKEN="secret")
+    assert "not a URL" in refusal_to_serve(tmp_path, "--public-url", "example.edu")
+    assert "TDLAB_TOKEN" in refusal_to_serve(tmp_path, TDLAB_TOKEN="two words")
     for origin in ("*", "null"):
         assert "not an origin" in refusal_to_serve(tmp_path, "--allow-origin", origin)
 

@@ -29,5 +29,9 @@ gym_option = click.option(
     "May be repeated.",
 )
 cluster_option = click.option(
-    "--cluster", metavar="ADDRESS", help="Send sweeps to the Dask scheduler at this address."
+    "--cluster",
+    envvar="TDLAB_CLUSTER",
+    show_envvar=True,
+    metavar="ADDRESS",
+    help="Send sweeps to the Dask scheduler at this address.",
 )

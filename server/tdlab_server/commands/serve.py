@@ -78,6 +78,8 @@ def _reach(urls: list[str]) -> str:
 )
 @click.option(
     "--public-url",
+    envvar="TDLAB_PUBLIC_URL",
+    show_envvar=True,
     callback=_public_url,
     metavar="URL",
     help="Where others reach the server, such as through a proxy. Turns tokens on.",
@@ -149,5 +151,7 @@ def serve(
         threading.Thread(target=webbrowser.open, args=(url + sign_in,), daemon=True).start()
     # Otherwise each full collection walks all that was imported, and stalls every viewer.
     gc.freeze()
+    # A thousand sockets make a full collection slow, so it should be rare.
+    gc.set_threshold(20_000, 10, 100)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -177,14 +177,19 @@ class Part:
 
     def _take(self, report: protocol.Report) -> None:
         self._loaded, self._losses = True, 0
-        self._tail.append(report.episodes)
-        self.progress = replace(
-            self.progress,
-            steps=report.steps,
-            clock=report.clock,
-            episodes=self.progress.episodes + count(report.episodes),
-            longest=int(report.episodes["episode"].max(initial=self.progress.longest)),
-            ending=report.ending,
+        episodes, longest = self.progress.episodes, self.progress.longest
+        if report.episodes:
+            self._tail.append(report.episodes)
+            episodes += count(report.episodes)
+            longest = int(report.episodes["episode"].max(initial=longest))
+        self.progress = PartRecord(
+            self.seeds.start,
+            len(self.seeds),
+            report.steps,
+            episodes,
+            longest,
+            report.ending,
+            report.clock,
         )
         self._owner.reported(self, report)
         if report.is_checkpoint:

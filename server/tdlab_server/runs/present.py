@@ -20,6 +20,7 @@ _CURVE_POINTS = 250
 # Charts of a network hold two noisy lines each, and need more averaging.
 _NETWORK_CURVE_POINTS = 100
 _CURVE_INTERVAL = 0.1
+_GUEST_CURVE_INTERVAL = 3.0
 
 
 class Present:
@@ -72,7 +73,7 @@ class Present:
     def latest_scene(self) -> bytes:
         return self._scene or b"null"
 
-    async def curves(self, exact: bool) -> orjson.Fragment:
+    async def curves(self, exact: bool, is_guests: bool = False) -> orjson.Fragment:
         """Return the same object until the curves change. Unless `exact`, they may lag a little."""
         async with self._bucketing:
             behind = self._bucketed < self._live.progress.episodes
@@ -81,5 +82,7 @@ class Present:
                     self._buckets.add(self._live.first_seed(chunk))
                     self._bucketed += count(chunk)
                 self._curves = orjson.Fragment(encode(self._buckets.summary(np.float32)))
-                self._curves_due = time.monotonic() + _CURVE_INTERVAL
+                self._curves_due = time.monotonic() + (
+                    _GUEST_CURVE_INTERVAL if is_guests else _CURVE_INTERVAL
+                )
             return self._curves

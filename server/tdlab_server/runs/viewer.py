@@ -78,7 +78,9 @@ class Viewer:
             parts["first_episode"] = self._episodes_sent + 1
             parts["returns"] = await self._next_returns()
         if "curves" in wanted:
-            curves = await run.present.curves(exact=run.status != "running" or run.live.done)
+            curves = await run.present.curves(
+                run.status != "running" or run.live.done, bool(run.guests)
+            )
             if curves is not self._curves:
                 parts["curves"] = self._curves = curves
         return parts

@@ -27,16 +27,26 @@ _MOST_UNSAVED = 2
 _MARK_SECONDS = 0.015
 
 
-def load(request: Open) -> "Job":
+# Guests' runs are not stored, and there may be hundreds of them.
+_GUEST_SLOWNESS = 15
+
+
+def load(request: Open, for_guest: bool) -> "Job":
     learner = Learner(Script(request.spec), request.seeds, request.snapshot)
-    return (Recording if request.until is None else Replay)(request, learner)
+    return (Recording if request.until is None else Replay)(
+        request, learner, _GUEST_SLOWNESS if for_guest else 1
+    )
 
 
 class Job:
-    def __init__(self, request: Open, learner: Learner) -> None:
+    def __init__(self, request: Open, learner: Learner, slowness: float) -> None:
         self.number, self.learner = request.job, learner
         self.player = Player(learner, request.until)
         self.watched, self.unsaved = False, 0
+        # When it next has steps to take, and a frame to show.
+        self.works_at = self.shows_at = math.inf
+        # How much less often than usual it checkpoints, and reports when nobody is watching.
+        self._slowness = slowness
         self._is_shown, self._phase = request.is_shown, request.known_phase
         self._tickets: list[int] = []
         self._nothing = learner.advance(0)
@@ -50,10 +60,16 @@ class Job:
         self.player.control(order.command, now)
         self._tickets.append(order.ticket)
 
-    def wait(self, now: float) -> float:
-        """Return the seconds until there is something to do or to report."""
-        changed = self.learner.steps != self._reported_steps
-        return min(self._work_wait(now), max(0.0, self._report_due - now) if changed else math.inf)
+    def reschedule(self, now: float) -> None:
+        self.works_at = now + self._work_wait(now)
+        self.shows_at = self._report_due if self._has_moved else math.inf
+
+    @property
+    def _has_moved(self) -> bool:
+        return self.learner.steps != self._reported_steps
+
+    def watch(self, watched: bool) -> None:
+        self.watched, self._report_due = watched, min(self._report_due, time.perf_counter())
 
     def _work_wait(self, now: float) -> float:
         return self.player.wait(now)
@@ -62,13 +78,14 @@ class Job:
         if self._work_wait(now) == 0:
             self.player.work(now)
 
-    def report(self, now: float) -> Report | None:
+    def report(self, now: float, may_show: bool) -> Report | None:
+        """Unless it `may_show`, it reports only what cannot wait."""
         raise NotImplementedError
 
-    def _is_due(self, now: float) -> bool:
+    def _is_due(self, now: float, may_show: bool) -> bool:
         """A step or a seek is answered once all of it is done."""
-        has_moved = self.learner.steps != self._reported_steps and now >= self._report_due
-        return has_moved or bool(self._tickets and not self.player.stepping)
+        has_frame = may_show and now >= self._report_due and self._has_moved
+        return has_frame or bool(self._tickets and not self.player.stepping)
 
     def _new_scene(self) -> bytes | None:
         if not self._is_shown or self._phase == self.learner.phase:
@@ -77,7 +94,7 @@ class Job:
         return encode_scene(learner.script, learner.phase, learner.problem, list(self._nothing))
 
     def _report(
-        self, now: float, episodes: Arrays, snapshot: Arrays | None, is_mark: bool
+        self, now: float, episodes: Arrays | None, snapshot: Arrays | None, is_mark: bool
     ) -> Report:
         learner, tickets = self.learner, [] if self.player.stepping else self._tickets
         report = Report(
@@ -94,7 +111,9 @@ class Job:
         )
         self._tickets = self._tickets[len(tickets) :]
         self._scene, self._reported_steps = None, learner.steps
-        interval = max(self._frame_interval, 0 if self.watched else _UNWATCHED_INTERVAL)
+        interval = max(
+            self._frame_interval, 0 if self.watched else _UNWATCHED_INTERVAL * self._slowness
+        )
         self._report_due = min(max(self._report_due + interval, now), now + interval)
         return report
 
@@ -102,9 +121,9 @@ class Job:
 class Recording(Job):
     """Takes new steps, whose episodes and checkpoints go to the store."""
 
-    def __init__(self, request: Open, learner: Learner) -> None:
-        super().__init__(request, learner)
-        self._chunks = [self._nothing]
+    def __init__(self, request: Open, learner: Learner, slowness: float) -> None:
+        super().__init__(request, learner, slowness)
+        self._chunks: list[Arrays] = []
         # A large snapshot should not be written more often than its worth in episodes.
         size = values_kept(learner.problem)
         self._checkpoint_episodes = max(_CHECKPOINT_EPISODES, size)
@@ -121,29 +140,39 @@ class Recording(Job):
     def work(self, now: float) -> None:
         if self._work_wait(now) == 0:
             began = time.perf_counter()
-            self._chunks.append(self.player.work(now))
+            chunk = self.player.work(now)
             self._work_since_mark += time.perf_counter() - began
-            self._episodes_since_checkpoint += count(self._chunks[-1])
+            if count(chunk):
+                self._chunks.append(chunk)
+                self._episodes_since_checkpoint += count(chunk)
 
-    def report(self, now: float) -> Report | None:
+    def report(self, now: float, may_show: bool) -> Report | None:
         learner = self.learner
-        is_mark = self._work_since_mark >= _MARK_SECONDS and learner.clock >= self._mark_due
+        is_mark = (
+            self._work_since_mark >= _MARK_SECONDS * self._slowness
+            and learner.clock >= self._mark_due
+        )
         is_mark &= self._is_shown and self.unsaved < _MOST_UNSAVED
-        is_checkpoint = learner.steps != self._checkpoint_steps and (
-            self.player.resting
-            or is_mark
+        is_checkpoint = (
+            is_mark
             or now >= self._checkpoint_due
             or self._episodes_since_checkpoint >= self._checkpoint_episodes
-        )
-        if not (is_checkpoint or self._is_due(now)):
+            or self.player.resting
+        ) and learner.steps != self._checkpoint_steps
+        if not (is_checkpoint or self._is_due(now, may_show)):
             return None
         snapshot = learner.snapshot() if is_checkpoint else None
-        episodes, self._chunks = join(self._chunks), [self._nothing]
+        episodes, self._chunks = (
+            join([self._nothing, *self._chunks]) if self._chunks or snapshot else None,
+            [],
+        )
         if snapshot:
             size = sum(array.nbytes for array in snapshot.values())
             self.unsaved += 1
             self._checkpoint_steps, self._episodes_since_checkpoint = learner.steps, 0
-            self._checkpoint_due = now + max(_CHECKPOINT_INTERVAL, size / _CHECKPOINT_RATE)
+            self._checkpoint_due = now + self._slowness * max(
+                _CHECKPOINT_INTERVAL, size / _CHECKPOINT_RATE
+            )
             if is_mark:
                 share = max(size / limits.TIMELINE_BYTES, 1 / limits.MARKS)
                 self._work_since_mark, self._mark_due = 0.0, learner.clock * (1 + min(share, 1))
@@ -153,8 +182,8 @@ class Recording(Job):
 class Replay(Job):
     """Goes over steps that have been taken already, and so has nothing to store."""
 
-    def __init__(self, request: Open, learner: Learner) -> None:
-        super().__init__(request, learner)
+    def __init__(self, request: Open, learner: Learner, slowness: float) -> None:
+        super().__init__(request, learner, slowness)
         self._reported_steps = learner.steps
 
     def order(self, order: Order, now: float) -> None:
@@ -174,7 +203,7 @@ class Replay(Job):
             self.player.control(Step(count=steps), now)
         return self._tickets.append(order.ticket)
 
-    def report(self, now: float) -> Report | None:
+    def report(self, now: float, may_show: bool) -> Report | None:
         """The steps on the way to a seek's goal are not shown."""
-        is_due = self._is_due(now) and not self.player.stepping
-        return self._report(now, self._nothing, None, False) if is_due else None
+        is_due = self._is_due(now, may_show) and not self.player.stepping
+        return self._report(now, None, None, False) if is_due else None

@@ -92,8 +92,13 @@ class Worker:
         self.process.join()
         self._loop.call_soon_threadsafe(self._died)
 
-    def _deliver(self, message: FromWorker | protocol.Ready) -> None:
-        if isinstance(message, protocol.Ready):
+    def _deliver(self, message: FromWorker | protocol.Ready | list[protocol.Report]) -> None:
+        if isinstance(message, list):
+            for report in message:
+                self._deliver(report)
+            # Its viewers have been woken, and have their turn before this.
+            self._loop.call_soon(self.send, protocol.PassedOn())
+        elif isinstance(message, protocol.Ready):
             self.ready = True
             self._on_ready()
         elif seat := self.seats.get(message.job):

@@ -22,7 +22,7 @@ class Kind:
     gym_ids: tuple[str, ...] = ()
     # Whether runs are waiting for it, because its pool has no other.
     is_first: bool = True
-    # Such a worker gives way to the others, and spreads a fixed number of frames over its runs.
+    # Such a worker gives way to the others, and sends frames only as fast as they are passed on.
     for_guests: bool = False
 
 
@@ -88,7 +88,14 @@ class Errand:
     task: "Task"
 
 
-ToWorker = Open | Order | Watch | Saved | Close | Call | Errand
+@dataclass(frozen=True)
+class PassedOn:
+    """A batch of frames has gone out to its viewers."""
+
+    job: int = 0
+
+
+ToWorker = PassedOn | Open | Order | Watch | Saved | Close | Call | Errand
 
 
 @dataclass(frozen=True)
@@ -102,8 +109,8 @@ class Report:
     steps: int
     clock: int
     ending: Ending | None
-    # Those finished since the last report.
-    episodes: Arrays
+    # Those finished since the last report. A checkpoint has its columns even if there are none.
+    episodes: Arrays | None
     # A moment's arrays; in a checkpoint, a whole snapshot.
     arrays: Arrays
     is_checkpoint: bool
