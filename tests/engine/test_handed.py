@@ -42,7 +42,7 @@ def test_our_own_learners_table_gets_our_own_error_and_returns():
     frame = frame_of("maze-4x3", result.q[0], returns=result.returns[0])
     assert_close(frame["curves"]["series"]["return"]["mean"], result.returns[0])
     assert_close(frame["curves"]["series"]["error"]["mean"][-1], result.curve("error")[0, -1])
-    assert_close(frame["values"]["v"], result.v[0])
+    assert_close(result.v[0], frame["values"]["v"])
 
 
 @pytest.mark.parametrize("policy", [None, "random"])

@@ -44,18 +44,18 @@ def test_500_cliff_episodes_hold_every_step_in_under_2_megabytes(server):
 
 
 @pytest.mark.parametrize(
-    "request_",
-    [spec("Taxi-v4", episodes=3000), spec(scattered_grid(60), "sarsa", steps=300_001)],
+    ("request_", "megabytes"),
+    [(spec("Taxi-v4", episodes=3000), 2.2), (spec(scattered_grid(60), "sarsa", steps=300_001), 13)],
     ids=["Taxi", "60×60"],
 )
-def test_a_long_run_holds_evenly_kept_moments_and_its_last(server, request_):
+def test_a_long_run_holds_evenly_kept_moments_and_its_last(server, request_, megabytes):
     path = server.finish(request_)
     size, _, moments = opened(server, path)
     steps = [moment["step"] for moment in moments]
-    assert size < 2.2e6
+    assert size < megabytes * 1e6
     assert (steps[0], steps[-1]) == (0, server.get(path)["steps"])
     assert len(set(np.diff(steps[:-1]))) == 1 < steps[1]
-    assert len(steps) > 20
+    assert len(steps) > 50
     assert_true_to(request_, moments)
 
 

@@ -23,6 +23,9 @@ MOST_MOMENTS = 20_000
 # The numbers in all of a reel's moments, which is a few seconds of encoding.
 _MOST_NUMBERS = 20_000_000
 _HEAD_START = 0.15
+# With fewer moments nothing seems to move, so a large world may take this many times the room.
+_FEW_MOMENTS = 50
+_SPARE_ROOM = 10
 _MAPS = 24
 _MOST_OUTCOMES = 5000
 
@@ -69,9 +72,13 @@ class Recorder:
         footage = self._footage
         size = sum(array.size for array in next(footage.every(footage.count)).arrays.values())
         stride = math.ceil(footage.count / max(2, min(MOST_MOMENTS, _MOST_NUMBERS // size)))
-        while not isinstance(reel := self._attempt(stride, room), Reel):
-            stride = math.floor(stride / reel) + 1
-        return reel
+        widest = max(stride, footage.count // _FEW_MOMENTS)
+        while True:
+            reel = self._attempt(stride, room * (_SPARE_ROOM if stride >= widest else 1))
+            if isinstance(reel, Reel):
+                return reel
+            wider = math.floor(stride / reel) + 1
+            stride = min(wider, widest) if stride < widest else wider
 
     def _attempt(self, stride: int, room: int) -> Reel | float:
         """Unless all the moments fit, return the share of them that would."""

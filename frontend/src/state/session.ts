@@ -197,15 +197,13 @@ export class Session {
     return this.change(budget, (request) => ({ ...request, ...budget }));
   };
 
-  save = (name: string) =>
-    this.queue((branch) => branch.send("PATCH", "", { name }), false).then(
-      (isSaved) => isSaved && this.noteStored(),
-    );
-
+  save = (name: string) => this.store((branch) => branch.send("PATCH", "", { name }));
   /** A run that has been shared is stored. */
-  noteStored = () =>
+  noteStored = () => this.store((branch) => branch.send("GET", ""));
+
+  private store = (request: (branch: Branch) => Promise<unknown>) =>
     this.queue(async (branch) => {
-      await branch.send("GET", "");
+      await request(branch);
       branch.origin.isOwn = false;
       this.showInAddress();
       return null;
