@@ -2,8 +2,13 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.helpers import learner_for
+
+PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
+MARKUP = '<img src=x onerror="throw 1">"&'
 OVERFLOW = """() => [
     document.documentElement.scrollWidth - innerWidth,
     document.documentElement.scrollHeight - innerHeight,
@@ -39,17 +44,33 @@ def slot(page, name):
     return float(text.replace("−", "-").strip("()"))
 
 
+def expect_update(page, request, step):
+    """The equation must be that of this step, as a learner in this process takes it."""
+    expect_step(page, step)
+    learner = learner_for(request)
+    learner.run_to(step)
+    update = learner.describe().latest["update"]
+    for name in ("old", "new"):
+        assert slot(page, name) == pytest.approx(update[name], rel=1e-3, abs=1e-3)
+
+
 def board_point(page, across, down):
     """A place on the world in hand, by shares of its size."""
     box = page.get_by_label("World", exact=True).locator(".board").bounding_box()
     return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 
+def downloaded(page, role, name):
+    with page.expect_download(timeout=120_000) as download:
+        page.get_by_role(role, name=name, exact=True).click()
+    return download.value.path()
+
+
 def run_file(page):
     """What the Lab says that it has done."""
     press(page, "Files")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Run file").click()
+        page.locator("#files").get_by_text("Run file").click()
     page.keyboard.press("Escape")
     return json.loads(download.value.path().read_bytes())
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import tdlab
 from scripts.server import eventually
-from tests.browser.lab import assert_fits, expect_status, expect_step, press, watch
+from tests.browser.lab import assert_fits, downloaded, expect_status, expect_step, press, watch
 from tests.helpers import spec
 from tests.sweeps.examples import cliff, rows_of, walk
 
@@ -31,12 +31,6 @@ def expect_finals(page, sweep, series="return"):
         return len(shown) == len(exact) and shown == list(map(round, exact.tolist(), digits))
 
     eventually(agrees, seconds=30)
-
-
-def downloaded(page, role, name):
-    with page.expect_download() as download:
-        page.get_by_role(role, name=name, exact=True).click()
-    return download.value.path()
 
 
 def test_the_cliff_figure_follows_a_drag_and_the_address_brings_it_back(server, open_page):

@@ -43,6 +43,7 @@ export class Host {
     if (source !== parent || parent === window) return;
     if (data === "slide:start" || data === "slide:stop") {
       this.isOnSlide.value = data === "slide:start";
+      if (!this.isOnSlide.value && document.hasFocus()) parent.focus();
     } else if (typeof data?.tdlab === "string") {
       if (this.obey) this.obey(data);
       else this.early.push(data);
@@ -54,6 +55,8 @@ export class Host {
     const code = DECK_KEYS[event.key];
     if (!code || presents.value || parent === window) return;
     event.preventDefault();
+    // The next press would go to this frame too, even once the deck has unloaded it.
+    parent.focus();
     tell({ tdlab: "key", key: event.key });
     // As reveal.js takes it.
     parent.postMessage(JSON.stringify({ method: "triggerKey", args: [code] }), "*");

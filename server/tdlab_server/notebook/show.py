@@ -58,5 +58,6 @@ def show(
     else:
         prepare_run(subject)
         view = View({"run": subject}, query, height)
-    view.display()
+    # Shown now, so that a loop further down the cell can be watched.
+    view._ipython_display_()
     return view

@@ -8,6 +8,7 @@ from typing import Any
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
 
 from tdlab.encoding import encode
 from tdlab.live.handed import Handed
@@ -36,22 +37,13 @@ class View(anywidget.AnyWidget):
 
         engine().post(letter, self.send)
 
-    def _cell(self) -> int | None:
-        return getattr(get_ipython(), "execution_count", None)
-
-    def display(self) -> None:
-        """Show it now, so that a loop further down the cell can be watched."""
-        if self._cell() is not None:
-            from IPython.display import display
-
-            display(self)  # type: ignore[no-untyped-call]
-            self._shown_by = self._cell()
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        """As the last value of the cell that showed it, it is not shown again."""
-        if self._shown_by is not None and self._shown_by == self._cell():
-            return {"text/plain": ""}
-        return super()._repr_mimebundle_(**options)
+    def _ipython_display_(self) -> None:
+        """A cell shows it once, although `show` displays it and may also be the cell's value."""
+        cell = getattr(get_ipython(), "execution_count", None)
+        if cell != self._shown_by:
+            self._shown_by = cell
+            data, metadata = self._repr_mimebundle_() or ({}, {})
+            publish_display_data(data, metadata)  # type: ignore[no-untyped-call]
 
     def __repr__(self) -> str:
         return "<tdlab view>"
