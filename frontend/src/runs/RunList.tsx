@@ -111,7 +111,7 @@ export function RunList() {
           <input
             type="search"
             aria-label="Search"
-            placeholder="Search names and settings"
+            placeholder="Search"
             maxLength={200}
             value={query.search ?? ""}
             onInput={({ currentTarget }) => search(currentTarget.value)}

@@ -5,7 +5,9 @@ import time
 
 import numpy as np
 import orjson
+from cachetools import TTLCache
 
+from tdlab import limits
 from tdlab.arrays import Arrays
 from tdlab.encoding import encode
 from tdlab.experiments.curves import Buckets
@@ -20,7 +22,9 @@ _CURVE_POINTS = 250
 # Charts of a network hold two noisy lines each, and need more averaging.
 _NETWORK_CURVE_POINTS = 100
 _CURVE_INTERVAL = 0.1
-_GUEST_CURVE_INTERVAL = 3.0
+# Guests' runs share one rate of new curves, so a few are as lively as the owner's.
+_GUEST_CURVES_A_SECOND = 100
+_guests_watching: TTLCache[int, None] = TTLCache(limits.ALL_GUESTS_RUNS, ttl=10)
 
 
 class Present:
@@ -82,7 +86,11 @@ class Present:
                     self._buckets.add(self._live.first_seed(chunk))
                     self._bucketed += count(chunk)
                 self._curves = orjson.Fragment(encode(self._buckets.summary(np.float32)))
-                self._curves_due = time.monotonic() + (
-                    _GUEST_CURVE_INTERVAL if is_guests else _CURVE_INTERVAL
-                )
+                self._curves_due = time.monotonic() + self._curve_interval(is_guests)
             return self._curves
+
+    def _curve_interval(self, is_guests: bool) -> float:
+        if not is_guests:
+            return _CURVE_INTERVAL
+        _guests_watching[id(self)] = None
+        return max(_CURVE_INTERVAL, len(_guests_watching) / _GUEST_CURVES_A_SECOND)
