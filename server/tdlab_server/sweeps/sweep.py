@@ -204,23 +204,25 @@ class Sweep(Held):
 
     async def _work_through(self, tasks: Iterator[Task], executor: Executor) -> None:
         for task in tasks:
+            await self._do(task, executor)
 
-            def on_the_way(report: UnderWay, task: Task = task) -> None:
-                self._under_way[id(task)] = task.pieces[0].case, report
+    async def _do(self, task: Task, executor: Executor) -> None:
+        def on_the_way(report: UnderWay) -> None:
+            self._under_way[id(task)] = task.pieces[0].case, report
 
-            samples = await executor.run(task, on_the_way)
-            records = [
-                PieceRecord(
-                    piece.case,
-                    piece.seeds.start,
-                    len(piece.seeds),
-                    sample.steps,
-                    int(sample.lengths.sum()),
-                    " ".join(sample.columns),
-                )
-                for piece, sample in zip(task.pieces, samples, strict=True)
-            ]
-            await self._store.add_pieces(self.id, list(zip(records, samples, strict=True)))
-            self._add(records)
-            self._under_way.pop(id(task), None)
-            self._waiting = None
+        samples = await executor.run(task, on_the_way)
+        records = [
+            PieceRecord(
+                piece.case,
+                piece.seeds.start,
+                len(piece.seeds),
+                sample.steps,
+                int(sample.lengths.sum()),
+                " ".join(sample.columns),
+            )
+            for piece, sample in zip(task.pieces, samples, strict=True)
+        ]
+        await self._store.add_pieces(self.id, list(zip(records, samples, strict=True)))
+        self._add(records)
+        self._under_way.pop(id(task), None)
+        self._waiting = None

@@ -126,7 +126,8 @@ class Recording(Job):
         self._chunks: list[Arrays] = []
         # A large snapshot should not be written more often than its worth in episodes.
         size = values_kept(learner.problem)
-        self._checkpoint_episodes = max(_CHECKPOINT_EPISODES, size)
+        # The server holds episodes in memory until then, and guests' runs are many.
+        self._checkpoint_episodes = max(_CHECKPOINT_EPISODES / slowness, size)
         self._episodes_since_checkpoint = 0
         self._checkpoint_steps, self._checkpoint_due = -1, -math.inf
         # A mark where the world has changed spares a replay from solving the one before.
