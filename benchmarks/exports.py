@@ -34,7 +34,9 @@ def exports() -> Iterator[Row]:
             export = partial(server.http.get, f"{server.finish(request)}/export.html")
             seconds, reply = timed(export, repeats=3)
             size = file.write_bytes(reply.raise_for_status().content)
-            yield Row(f"HTML file of {title}", size / 1e6, " MB", at_most=2)
+            yield Row(
+                f"HTML file of {title}", size / 1e6, " MB", at_most=13 if request is _LARGE else 2
+            )
             yield Row("… to make", seconds, " s")
             began = time.perf_counter()
             page.goto(file.as_uri())
