@@ -4,7 +4,7 @@ import { Icon } from "./Icon";
 import { RESUME } from "./state/memory";
 import { dark, toggleTheme } from "./state/theme";
 
-const PAGES = { Lab: `./${RESUME}`, Compare: "compare", Runs: "runs", API: "docs" };
+const PAGES = { Lab: `./${RESUME}`, Compare: `compare${RESUME}`, Runs: "runs", API: "docs" };
 
 const OWNER_ONLY = ["Runs", "API"];
 
@@ -22,7 +22,7 @@ export const Header = ({ page, children }: Props) => (
         .map(([name, href]) => (
           <a
             key={name}
-            href={name === page && name === "Lab" ? "./" : href}
+            href={name === page ? href.replace(RESUME, "") : href}
             aria-current={name === page ? "page" : undefined}
           >
             {name}

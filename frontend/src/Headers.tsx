@@ -34,7 +34,7 @@ export function LabHeader({ tools, children }: { tools: Tools; children?: Compon
               onSave={session.save}
             />
           )}
-          <Share sharing={runSharing(session, branch)} />
+          <Share sharing={runSharing(tools, branch)} />
         </>
       )}
       {children}

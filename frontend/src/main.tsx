@@ -2,7 +2,14 @@ import "./styles";
 import { render } from "preact";
 import { patiently, type Trouble } from "./api/client";
 import type { Identity } from "./api/generated";
-import { adoptToken, fragment, newKey, shared, tryAnotherToken } from "./api/token";
+import {
+  adoptToken,
+  fragment,
+  keepOwnersToken,
+  newKey,
+  shared,
+  tryAnotherToken,
+} from "./api/token";
 import { Audience } from "./classroom/audience";
 import { ClassButton } from "./classroom/ClassButton";
 import { Following } from "./classroom/Following";
@@ -84,6 +91,7 @@ async function page() {
   addEventListener("hashchange", () => /\b(token|share)=/.test(location.hash) && location.reload());
   try {
     shared.value = (await identify()).shared;
+    if (!shared.value) keepOwnersToken();
   } catch (error) {
     return <SignIn trouble={error as Trouble} />;
   }

@@ -50,6 +50,7 @@ def test_the_snippet_shows_what_the_author_chose_in_a_sandbox_with_no_storage(
     server, open_page, host
 ):
     lab, path = watch(open_page, server, REQUEST, steps=40)
+    press(lab, "Policy")
     press(lab, "Share")
     panel = lab.locator("#share")
     panel.get_by_label("Title").fill(MARKUP)
@@ -68,6 +69,7 @@ def test_the_snippet_shows_what_the_author_chose_in_a_sandbox_with_no_storage(
         page.frames[1].evaluate("localStorage")
     expect(embed.locator(".titling h2")).to_contain_text(MARKUP)
     expect(embed.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(embed.get_by_role("button", name="Policy")).to_have_attribute("aria-pressed", "true")
     expect(embed.locator(".charts, .speed, .header")).to_have_count(0)
     expect(embed.get_by_role("button", name="Fork")).to_be_visible()
     press(embed, "Step")
@@ -94,12 +96,17 @@ def test_a_host_drives_and_hears_each_of_its_embeds(server, host):
 
     tell(page, 0, "seek", step=12)
     expect_update(one, REQUEST, 12)
-    tell(page, 0, "play", speed=100)
+    tell(page, 0, "play", speed="100")
     page.wait_for_function("last(0, 'frame').step > 70")
     tell(page, 0, "pause")
     page.wait_for_function("last(0, 'frame').status === 'paused'")
     for name, fields, words in [
         ("jump", {}, "no message “jump”"),
+        ("play", {"speed": "fast"}, "speed:"),
+        ("step", {"count": 0}, "count:"),
+        ("step", {"unit": "episodes"}, "unit:"),
+        ("seek", {}, "step:"),
+        ("set", {"epsilon": 0.3}, "settings:"),
         ("set", {"settings": {"alfa": 1}}, "no setting “alfa”"),
         ("set", {"settings": {"epsilon": 7}}, "epsilon"),
     ]:
@@ -150,6 +157,7 @@ def test_an_embedded_comparison_is_the_readers_to_change(server, host):
     ("address", "words"),
     [
         ("/embed?panels=wrold#share={}", "no “wrold”"),
+        ("/embed?panels=table#share={}", "no “table”"),
         ("/embed?step=-1#share={}", "not a number"),
         ("/embed", "lost its end"),
         ("/embed#share=guess", "revoked"),

@@ -1,5 +1,6 @@
 """The files that need no server."""
 
+import re
 import shutil
 from itertools import pairwise
 
@@ -76,7 +77,7 @@ def test_a_file_plays_steps_and_scrubs_with_no_network(server, open_page, open_o
 def test_a_long_runs_file_says_that_it_holds_some_moments(server, open_offline, request_):
     path = server.finish(request_)
     page = open_offline(server.http.get(f"{path}/export.html").content)
-    expect(page.locator(".titling")).to_contain_text("kept moments")
+    expect(page.locator(".titling")).to_contain_text(re.compile("kept moments|1 step in"))
     press(page, "Step")
     eventually(lambda: step_of(page) > 0)
     page.get_by_label("Timeline").press("End")
@@ -88,12 +89,28 @@ def test_a_comparisons_file_has_its_figure_and_its_worlds(server, open_page, ope
     live = compare(open_page, server, sweep)
     expect_finals(live, sweep)
     press(live, "Share")
+    live.get_by_label("Title").fill(MARKUP)
+    live.get_by_label("Theme", exact=True).select_option("dark")
     page = open_offline(downloaded(live, "button", "HTML file").read_bytes())
     expect_finals(page, sweep)
+    expect(page.locator(".titling h2")).to_have_text(MARKUP)
     press(page, "Worlds")
     expect(page.locator(".stages .board")).to_have_count(2)
     press(page, "Step")
     expect(page.locator("[data-step]")).to_have_text(["1", "1"])
+
+
+@pytest.mark.parametrize("example", ["TD and Monte Carlo on the", "How far to look", "Baird"])
+def test_a_textbook_figures_file_shows_what_the_page_did(server, open_page, open_offline, example):
+    live = open_page(f"{server.url}/compare")
+    menu = live.get_by_label("Example")
+    menu.select_option(menu.get_by_text(example).inner_text())
+    expect(live.locator(".results")).not_to_contain_text("SARSA")
+    live.wait_for_selector(".drawn[data-status=finished][data-stale=false]", timeout=120_000)
+    press(live, "Share")
+    page = open_offline(downloaded(live, "button", "HTML file").read_bytes())
+    for part in (".caption", ".results tbody :is(th, td:nth-child(2))"):
+        expect(page.locator(part)).to_have_text(live.locator(part).all_text_contents())
 
 
 def test_a_still_and_a_video_show_the_run(server, open_page, tmp_path):

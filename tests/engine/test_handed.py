@@ -1,7 +1,7 @@
 """A learner of the user's own."""
 
 import json
-from collections import defaultdict
+from collections import defaultdict, deque
 
 import gymnasium
 import numpy as np
@@ -73,6 +73,39 @@ def test_each_return_counts_once_and_a_shorter_list_starts_again():
     assert json.loads(handed.frame())["curves"]["series"]["return"]["mean"] == [7]
 
 
+def curves_of(handed):
+    series = json.loads(handed.frame())["curves"]["series"]
+    return series["return"]["mean"], series["error"]["mean"]
+
+
+@pytest.mark.parametrize("make", [np.array, list, deque])
+def test_returns_that_are_filled_in_or_replaced_are_read_again(make):
+    handed, returns = Handed("cliff-walking", 1, None), make([0.0] * 3)
+    for episode in range(3):
+        returns[episode] = -10 - episode
+        handed.take(Q, None, returns)
+        handed.frame()
+    assert curves_of(handed)[0] == [-10, -11, -12]
+    handed.take(tdlab.solve("cliff-walking").q, None, make([-7, -8, -9]))
+    assert curves_of(handed) == ([-7, -8, -9], [None, None, 0])
+
+
+def test_other_forms_of_policies_hands_and_environments():
+    listed = ["right"] * 47 + ["*"]
+    assert frame_of("cliff-walking", Q, gamma=0.9, policy=dict.fromkeys(range(47), 1)) == frame_of(
+        "cliff-walking", Q, gamma=0.9, policy=listed
+    )
+    hands = np.zeros((32, 11, 2, 2))
+    hands[13, 2, 1] = 0.25, 0.5
+    assert frame_of("Blackjack-v1", hands) == frame_of("Blackjack-v1", {(13, 2, 1): [0.25, 0.5]})
+    lake = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    counted = gymnasium.wrappers.RecordEpisodeStatistics(lake)
+    assert tdlab.solve(counted, 0.5).v[0] == 0.5**5
+    assert json.loads(tdlab.show(tdlab.run(spec(episodes=2))).opening)["subject"]["run"]["episodes"]
+    with pytest.raises(tdlab.SpecError, match="Did you mean 'gamma'"):
+        tdlab.show("cliff-walking", gama=0.9)
+
+
 @pytest.mark.parametrize(
     ("given", "words"),
     [
@@ -102,6 +135,9 @@ def test_a_wrong_table_is_refused_and_changes_nothing(given, words):
         (spec(algorithm="sarsaa"), "sarsa"),
         ("CartPole-v1", "no list of states"),
         ({"base": {}}, "env"),
+        (gymnasium.make("FrozenLake-v1", map_name=None), "map of its own"),
+        (gymnasium.make("FrozenLake-v1", desc=["SF", "HG"]), "map of its own"),
+        (gymnasium.wrappers.TransformReward(gymnasium.make("Taxi-v4"), abs), "TransformReward"),
     ],
 )
 def test_show_refuses_in_the_cell(subject, words):

@@ -50,12 +50,13 @@ def test_500_cliff_episodes_hold_every_step_in_under_2_megabytes(server):
 )
 def test_a_long_run_holds_evenly_kept_moments_and_its_last(server, request_, megabytes):
     path = server.finish(request_)
-    size, _, moments = opened(server, path)
+    size, _, moments = opened(server, path, step=1001)
     steps = [moment["step"] for moment in moments]
     assert size < megabytes * 1e6
     assert (steps[0], steps[-1]) == (0, server.get(path)["steps"])
-    assert len(set(np.diff(steps[:-1]))) == 1 < steps[1]
-    assert len(steps) > 50
+    assert {*range(0, steps[-1], steps[-2] - steps[-3]), *range(1001, 1020)} <= set(steps)
+    assert all(step % (steps[-2] - steps[-3]) == 0 or 1001 <= step <= 1201 for step in steps[:-1])
+    assert len([step for step in steps if step > 1201]) >= 50
     assert_true_to(request_, moments)
 
 

@@ -158,6 +158,18 @@ def test_large_work_needs_the_owners_leave(server, guest_of, kind, request_, wor
     guest.delete(start(guest, request_, kind)).raise_for_status()
 
 
+def test_taking_leave_back_stops_the_large_work_only(server, guest_of):
+    share = server.share("homework", allows_heavy=True)
+    guest, large = guest_of(share), spec("Taxi-v4", seeds=200)
+    paths = [
+        start(guest, large, speed=0),
+        start(guest, {"base": large | {"episodes": 20_000}}, "sweeps", speed=0),
+        start(guest, spec(), speed=0),
+    ]
+    server.http.patch(f"/api/shares/{share['id']}", json={"allows_heavy": False})
+    assert [guest.get(path).json()["status"] for path in paths] == ["stopped", "stopped", "paused"]
+
+
 def test_a_fork_cannot_get_round_the_limits(server, guest_of):
     guest = guest_of(server.share("homework"))
     path = start(guest, spec(), speed=0)

@@ -1,6 +1,8 @@
 """A learner of the user's own: its values and returns, beside our world, truth and curves."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,53 +15,59 @@ from tdlab.experiments.curves import Buckets
 from tdlab.live.frames import as_bits, rounded
 from tdlab.live.messages import Chart
 from tdlab.live.scene import encode_scene
-from tdlab.live.tables import read_table
+from tdlab.live.tables import read_policy, read_table
 from tdlab.moment import values_of
 from tdlab.planning.truth import evaluated_policy, references
 from tdlab.problem import Problem, prepare
 from tdlab.script import Script
+from tdlab.spec.made import named_env
 from tdlab.spec.patches import Fields
 
 _CURVE_POINTS = 250
 
 
-def _named(env: Any) -> Any:
-    """A Gymnasium environment stands for its id, and the options that it was made with."""
-    if not (made := getattr(env, "spec", None)):
-        return env
-    import gymnasium
-
-    usual = gymnasium.spec(made.id).kwargs | {"render_mode": made.kwargs.get("render_mode")}
-    options = {name: value for name, value in made.kwargs.items() if value != usual.get(name)}
-    return {"id": made.id, "options": options}
+def _tail(returns: Any, start: int) -> list[float]:
+    try:
+        new = list(returns)[start:] if isinstance(returns, deque) else returns[start:]
+        return list(map(float, new))
+    except (TypeError, ValueError, KeyError):
+        cause = f"{quote(returns)} is not a list of numbers."
+        raise SpecError("returns", cause, "Give the return of each episode so far.") from None
 
 
 class Handed:
     def __init__(self, env: Any, gamma: float | None, policy: Any) -> None:
         """Without a `policy`, the truth is the optimal values."""
         policy = policy.tolist() if isinstance(policy, np.ndarray) else policy
+        if isinstance(policy, Mapping):
+            policy = read_policy(policy, Handed(env, gamma, None)._problem.world)
         agent = {"algorithm": "q-learning" if policy is None else "sarsa", "policy": policy}
         agent = {name: value for name, value in agent.items() if value is not None}
-        problem = prepare({"env": _named(env), "agent": agent, "gamma": gamma})
+        problem = prepare({"env": named_env(env), "agent": agent, "gamma": gamma})
         if not isinstance(problem, Problem):
             cause = "This world has no list of states, so it has no table to hand over."
             raise SpecError("env", cause, "Use a grid, an MDP, FrozenLake, Taxi or the like.")
-        self._problem, self._truth = problem, references(problem)[0]
+        self._problem: Problem = problem
+        self._truth = references(problem)[0]
         self._policy = evaluated_policy(problem)
         self._q: Floats | None = np.zeros(problem.world.shape)
         self._v = np.zeros(problem.world.shape[0])
-        self._forget()
-
-    def _forget(self) -> None:
-        self._buckets, self._episodes, self._has_returns = Buckets(_CURVE_POINTS), 0, False
+        self._given: Sequence[float] | None = None
         self._returns: list[float] = []
         self._errors: list[float] = []
+        self._error = np.nan
+        self._buckets, self._bucketed = Buckets(_CURVE_POINTS), 0
 
     def take(self, q: Any, v: Any, returns: Sequence[float] | None) -> None:
         """What is refused changes nothing. Without returns, each call counts as an episode."""
         if q is not None and v is not None:
             raise SpecError("v", "Both q and v are given.", "Give one: V follows from Q.")
-        is_restart, new = self._new_returns(returns)
+        known, new = len(self._returns), [np.nan] * (self._given is None)
+        if returns is not None:
+            # A list that has become shorter is that of a new run.
+            goes_on = self._given is not None and _tail(returns, known - 1)
+            known *= bool(goes_on)
+            new = _tail(returns, known)
         world, error = self._problem.world, np.nan
         if q is not None:
             self._q = np.where(world.allowed, read_table("q", q, world, by_action=True), np.nan)
@@ -72,23 +80,24 @@ class Handed:
             with np.errstate(over="ignore"):
                 gaps = (self._v - self._truth.v)[self._truth.measured]
                 error = float(np.sqrt(gaps @ gaps / len(gaps)))
-        if is_restart:
-            self._forget()
-        self._has_returns |= returns is not None
-        self._episodes += len(new)
-        self._returns += new
-        self._errors += [*[np.nan] * (len(new) - 1), error][: len(new)]
+        self._given = self._given if returns is None else returns
+        self._error = self._error if np.isnan(error) else error
+        self._replace_from(known, new, error)
 
-    def _new_returns(self, returns: Sequence[float] | None) -> tuple[bool, list[float]]:
-        """A list that has become shorter is that of a new run."""
-        if returns is None:
-            return False, [] if self._has_returns else [np.nan]
-        try:
-            is_restart = len(returns) < self._episodes or not self._has_returns
-            return is_restart, list(map(float, returns[0 if is_restart else self._episodes :]))
-        except (TypeError, ValueError):
-            cause = f"{quote(returns)} is not a list of numbers."
-            raise SpecError("returns", cause, "Give the return of each episode so far.") from None
+    def _replace_from(self, start: int, returns: list[float], last_error: float) -> None:
+        self._returns[start:] = returns
+        self._errors[start:] = [*[np.nan] * (len(returns) - 1), last_error][: len(returns)]
+        if start < self._bucketed:
+            self._buckets, self._bucketed = Buckets(_CURVE_POINTS), 0
+
+    def _reread(self) -> None:
+        """An array may be filled in place. Reading all of it at each `take` would be too slow."""
+        with suppress(SpecError):
+            now = _tail(self._given, 0)[: len(self._returns)]
+            is_same = np.isclose(now, self._returns[: len(now)], 0, 0, equal_nan=True)
+            if len(now) == len(self._returns) and not is_same.all():
+                first = int(is_same.argmin())
+                self._replace_from(first, now[first:], self._error)
 
     def _state_values(self, q: Floats) -> Floats:
         if self._policy is None:
@@ -110,26 +119,31 @@ class Handed:
 
     def frame(self) -> bytes:
         """The parts that a page draws from, as JSON."""
-        world, count = self._problem.world, len(self._returns)
-        episode = np.arange(self._episodes - count, self._episodes) + 1
+        if self._given is not None:
+            self._reread()
+        world, episodes, new = self._problem.world, len(self._returns), slice(self._bucketed, None)
         self._buckets.add(
-            {"episode": episode, "return": np.array(self._returns), "error": np.array(self._errors)}
+            {
+                "episode": np.arange(self._bucketed, episodes) + 1,
+                "return": np.array(self._returns[new]),
+                "error": np.array(self._errors[new]),
+            }
         )
-        self._returns, self._errors = [], []
+        self._bucketed = episodes
         v, q = np.where(world.occupiable, self._v, np.nan), self._q
         if q is not None:
             q = np.where(world.occupiable[:, None], q, np.nan)
         best = np.zeros(world.shape, bool) if q is None else q == v[:, None]
-        counts = {"steps": self._episodes, "episodes": self._episodes, "reached": self._episodes}
+        counts = {"steps": episodes, "episodes": episodes, "reached": episodes}
         place = {
             "state": int(world.start.argmax()),
-            "episode": self._episodes,
+            "episode": episodes,
             "move": None,
             "update": None,
         }
         return encode(
             {
-                "step": self._episodes,
+                "step": episodes,
                 "status": "paused",
                 "progress": counts | {"seeds_done": 0, "speed": None, "message": None},
                 "latest": place,

@@ -26,6 +26,8 @@ _HEAD_START = 0.15
 # With fewer moments nothing seems to move, so a large world may take this many times the room.
 _FEW_MOMENTS = 50
 _SPARE_ROOM = 10
+# So many steps in a row are kept of a long run, where the file opens, to step through.
+_CLOSE_UP = 200
 _MAPS = 24
 _MOST_OUTCOMES = 5000
 
@@ -43,13 +45,18 @@ class Reel(NamedTuple):
 class Footage:
     """The moments that there are to choose from: all up to `last`, or else those `kept`."""
 
-    def __init__(self, spec: Fields, last: int, kept: Sequence[Arrays] = ()) -> None:
+    def __init__(self, spec: Fields, last: int, kept: Sequence[Arrays], opening: int) -> None:
         self.spec, self.script, self._kept = spec, Script(spec), kept
-        self.count = len(kept) or last + 1
+        self.count, self._opening = len(kept) or last + 1, opening
 
-    def every(self, stride: int) -> Iterator[Moment]:
+    def places(self, stride: int, close_up: int) -> list[int]:
         """The last is always among them."""
-        places = [*range(0, self.count - 1, stride), self.count - 1]
+        near = range(self._opening, min(self._opening + close_up + 1, self.count))
+        return sorted(
+            {*range(0, self.count, stride), self.count - 1, *([] if self._kept else near)}
+        )
+
+    def at(self, places: list[int]) -> Iterator[Moment]:
         if self._kept:
             yield from (Moment(self._kept[place]) for place in places)
             return
@@ -70,33 +77,39 @@ class Recorder:
     def record(self, room: int) -> Reel:
         """Keep as many moments as fit in about `room` bytes, evenly spaced."""
         footage = self._footage
-        size = sum(array.size for array in next(footage.every(footage.count)).arrays.values())
+        size = sum(array.size for array in next(footage.at([0])).arrays.values())
         stride = math.ceil(footage.count / max(2, min(MOST_MOMENTS, _MOST_NUMBERS // size)))
         widest = max(stride, footage.count // _FEW_MOMENTS)
+        close_up = min(_CLOSE_UP, _MOST_NUMBERS // size // 10)
         while True:
-            reel = self._attempt(stride, room * (_SPARE_ROOM if stride >= widest else 1))
+            allowed = room * (_SPARE_ROOM if stride >= widest else 1)
+            is_last_try = stride >= footage.count
+            reel = self._attempt(
+                footage.places(stride, close_up), math.inf if is_last_try else allowed
+            )
             if isinstance(reel, Reel):
                 return reel
-            wider = math.floor(stride / reel) + 1
+            wider = max(stride, math.floor(stride / reel)) + 1
             stride = min(wider, widest) if stride < widest else wider
 
-    def _attempt(self, stride: int, room: int) -> Reel | float:
+    def _attempt(self, places: list[int], room: float) -> Reel | float:
         """Unless all the moments fit, return the share of them that would."""
-        script, count = self._footage.script, math.ceil((self._footage.count - 1) / stride) + 1
+        script, count = self._footage.script, len(places)
         patcher, deflater, data = Patcher(), zlib.compressobj(), bytearray()
-        phase = None
-        for number, moment in enumerate(self._footage.every(stride), 1):
+        phase, map_due = None, 0.0
+        for place, moment in zip(places, self._footage.at(places), strict=True):
+            share = (place + 1) / self._footage.count
             parts = FrameParts(moment, self._reports_q)
             texts = {name: parts.text(name) for name in MOMENT_PARTS}
             if phase != (phase := script.phase_at(moment.step)):
                 texts |= self._of_phase(phase)
-            is_mapped = (number - 1) % math.ceil(count / _MAPS) == 0 or number == count
-            if is_mapped and self._map_of and self._axes and (weights := moment.roles()):
+            if share >= map_due and self._map_of and self._axes and (weights := moment.roles()):
+                map_due = min(1, share + 1 / _MAPS)
                 texts["map"] = self._map_of(script.settings(phase), weights, *self._axes)
             data += deflater.compress(encode(patcher.advance(texts)) + b"\n")
             # The first moments change the most, so they are given more than their share.
-            if len(data) > room * min(1, _HEAD_START + number / count) and count > 2:
-                return number / count * room / len(data)
+            if len(data) > room * min(1, _HEAD_START + share):
+                return max(share, 1 / count) * room / len(data)
         return Reel(bytes(data + deflater.flush()), count, moment.roles())
 
     def _of_phase(self, phase: int) -> dict[str, bytes]:

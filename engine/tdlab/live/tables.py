@@ -12,6 +12,9 @@ from tdlab.worlds import blackjack
 from tdlab.worlds.pictures import GridPicture
 from tdlab.worlds.world import World
 
+# What follows the player's total in Blackjack's observations: the dealer's card, and a usable ace.
+_HAND = (11, 2)
+
 
 def _grid_shape(world: World) -> tuple[int, ...]:
     picture = world.picture
@@ -55,6 +58,15 @@ def _from_mapping(field: str, given: Mapping[Any, Any], world: World, table: Flo
             raise ValueError
 
 
+def read_policy(given: Mapping[Any, Any], world: World) -> list[Any]:
+    """A state that the dictionary leaves out acts at random."""
+    entries: list[Any] = ["*"] * world.shape[0]
+    for key, entry in given.items():
+        for state in _states("policy", key, world):
+            entries[state] = np.asarray(entry).tolist()
+    return entries
+
+
 def read_table(field: str, given: Any, world: World, by_action: bool) -> Floats:
     """By state, and by action too if asked. What a dictionary leaves out is 0."""
     shape = world.shape if by_action else world.shape[:1]
@@ -70,6 +82,11 @@ def read_table(field: str, given: Any, world: World, by_action: bool) -> Floats:
         raise
     except (TypeError, ValueError):
         raise SpecError(field, f"{quote(given)} is not a table of this world.", fix) from None
+    if world.host and array.shape[1:] == (*_HAND, *shape[1:]):
+        hands = np.ndindex(array.shape[:3])
+        return read_table(field, {hand: array[hand] for hand in hands}, world, by_action)
+    if by_action and array.shape == shape[:1]:
+        fix = f"Pass state values as v=. {fix}"
     if array.shape not in (shape, (*_grid_shape(world), *shape[1:])) or array.size != table.size:
         raise SpecError(field, f"Its shape is {array.shape}.", fix)
     return array.reshape(shape)

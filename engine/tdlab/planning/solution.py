@@ -11,6 +11,7 @@ from tdlab.errors import SpecError
 from tdlab.planning.choices import Choices
 from tdlab.planning.iteration import LONGEST_HORIZON, optimum
 from tdlab.planning.undiscounted import reduce
+from tdlab.spec.made import named_env
 from tdlab.spec.requests import SolveSpec
 from tdlab.worlds.catalogue import open_world
 from tdlab.worlds.policies import policy_probabilities
@@ -123,7 +124,7 @@ def solve(env: Any, gamma: float | None = None, policy: Any = None) -> Solution:
     >>> float(solve("cliff-walking").v[36])
     -13.0
     """
-    spec = SolveSpec.parse({"env": env, "gamma": gamma, "policy": policy})
+    spec = SolveSpec.parse({"env": named_env(env), "gamma": gamma, "policy": policy})
     world, defaults = open_world(spec.env)
     if not isinstance(world, World):
         cause = "This world can only be stepped: it has no table of outcomes to solve."

@@ -61,6 +61,8 @@ class Model(BaseModel):
             return given
         fields = cls.fields()
         for name, value in given.items():
+            if name not in fields and cls.model_config["extra"] == "ignore":
+                continue
             if name not in fields:
                 raise cls._unknown_field(name, list(fields))
             # Pydantic would read true as the number 1.

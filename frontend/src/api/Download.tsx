@@ -4,10 +4,10 @@ import { download } from "../download";
 import { attempt, send } from "./client";
 import { apiUrl, isPlainlyLinked } from "./link";
 
-export async function downloadFrom(path: string) {
+export async function downloadFrom(path: string, given?: string) {
   const response = await send("GET", path);
   const name = response.headers.get("Content-Disposition")?.match(/filename="(.*)"/)?.[1];
-  download(await response.blob(), name ?? "tdlab");
+  download(await response.blob(), given ?? name ?? "tdlab");
 }
 
 interface Props {

@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { Catalog, Refusal } from "./generated";
 import { link } from "./link";
+import { shared } from "./token";
 
 export type Settings = Record<string, unknown>;
 
@@ -23,14 +24,18 @@ export async function send(
 ) {
   const init = { method, body: JSON.stringify(body), ...options };
   const response = await link.request(path, init).catch(() => {
-    throw new Trouble("The server cannot be reached. Check that tdlab is running.", 0);
+    const fix = shared.value ? "Check your connection." : "Check that tdlab is running.";
+    throw new Trouble(`The server cannot be reached. ${fix}`, 0);
   });
   if (response.ok) return response;
   const refusal: Refusal | null = await response.json().catch(() => null);
-  const detail = refusal?.detail ?? `The server answered ${response.status}.`;
+  const isOfAccess = refusal?.cause && [401, 403, 404, 429].includes(response.status);
+  const detail =
+    (isOfAccess ? `${refusal.cause} ${refusal.fix}` : refusal?.detail) ??
+    `The server answered ${response.status}.`;
   // The page has no use for the way to a field that it has wrapped in a request of its own.
   throw new Trouble(
-    detail.replace(/^(changes\.)?env\.grid\.rows: |^(changes|base)\.|^token: /, ""),
+    detail.replace(/^(changes\.)?env\.grid\.rows: |^(changes|base)\./, ""),
     response.status,
   );
 }

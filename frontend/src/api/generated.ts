@@ -1135,6 +1135,10 @@ export interface ShareInfo {
    */
   is_local: boolean;
   /**
+   * The id of the run that a class follows.
+   */
+  showing: string | null;
+  /**
    * How many guests are connected.
    */
   heads: number;

@@ -22,7 +22,11 @@ export const asGuest = (share: string, key: string) => `${share.replace(/[^\w-]/
 export function signIn(given: string) {
   token.value = given;
   storage("sessionStorage")?.setItem(slot("token"), given);
-  storage("localStorage")?.setItem(slot("owner"), given);
+}
+
+/** Once the server has taken it, the owner's token serves new tabs too. */
+export function keepOwnersToken() {
+  if (token.value) storage("localStorage")?.setItem(slot("owner"), token.value);
 }
 
 function joinAsGuest(share: string) {
@@ -60,6 +64,6 @@ export function tryAnotherToken(): boolean {
   }
   // A link that was revoked must say so, and not open as somebody else.
   if (refused?.includes(".")) return false;
-  token.value = refused ? null : (kept?.getItem(slot("guest")) ?? null);
+  token.value = kept?.getItem(slot(refused ? "owner" : "guest")) ?? null;
   return token.value !== refused;
 }

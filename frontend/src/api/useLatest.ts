@@ -9,6 +9,12 @@ export function useLatest<Reply>(path: string | null, version: unknown, gap: num
   const [latest, setLatest] = useState<{ path: string; reply: Reply } | null>(null);
   const wanted = useRef({ path, version, gap });
   const isFetching = useRef(false);
+  useEffect(
+    () => () => {
+      wanted.current = { ...wanted.current, path: null };
+    },
+    [],
+  );
   useEffect(() => {
     wanted.current = { path, version, gap };
     if (isFetching.current) return;

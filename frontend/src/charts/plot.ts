@@ -125,6 +125,11 @@ function drawNow({ ctx, bbox, valToPos }: uPlot, now: number | null, colour: str
 const isLonePoint = ({ data }: uPlot, series: number) =>
   Array.from(data[series] ?? []).filter((value) => value != null).length === 1;
 
+function tickLabels(ticks: number[]) {
+  const labels = ticks.map(compact);
+  return new Set(labels).size === labels.length ? labels : ticks.map((tick) => short(tick, 5));
+}
+
 const NO_LINE: Line = { colour: "", x: [], y: [] };
 
 const paintOf = (colour: string) => (colour.startsWith("#") ? colour : ink(colour));
@@ -145,7 +150,7 @@ export function createPlot(
     font: `${13 * px}px ${FONT}`,
     ticks: { show: false },
     gap: 3 * px,
-    values: (_, ticks) => ticks.map((tick) => compact(Number(tick.toPrecision(10)))),
+    values: (_, ticks) => tickLabels(ticks.map((tick) => Number(tick.toPrecision(10)))),
   };
   const edge = { stroke: "transparent", spanGaps: true, points: { show: false } };
   const plot = new uPlot(

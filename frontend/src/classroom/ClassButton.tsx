@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { encode } from "uqr";
 import { whole } from "../format";
 import { Icon } from "../Icon";
-import { Allowance, Copyable } from "../share/parts";
+import { Allowance, Copyable, confirmRevoking } from "../share/parts";
 import type { Lectern } from "./lectern";
 
 function QrCode({ text }: { text: string }) {
@@ -59,7 +59,10 @@ export function ClassButton({ lectern }: { lectern: Lectern }) {
                 <button type="button" onClick={() => end(false)}>
                   End the class
                 </button>
-                <button type="button" onClick={() => end(true)}>
+                <button
+                  type="button"
+                  onClick={() => confirmRevoking(share, "the live class") && end(true)}
+                >
                   End and revoke the link
                 </button>
               </div>

@@ -17,9 +17,16 @@ function Waiting({ audience }: { audience: Audience }) {
       </p>
     );
   }
+  if (audience.isAsked.value) {
+    return (
+      <p class="notice" role="status">
+        Your guess? The question is on the big screen.
+      </p>
+    );
+  }
   return audience.following.session.branch ? null : (
     <p class="notice waiting" role="status">
-      You are in. This page follows the lecturer, who is not showing a run yet.
+      The lecturer is not showing a run. This page will follow when they do.
     </p>
   );
 }

@@ -7,21 +7,20 @@ import { dial } from "../api/link";
 import { patched } from "../api/patches";
 import type { Channel } from "../api/socket";
 import { type FedState, feed } from "../state/feed";
-import { recall, remember } from "../state/memory";
+import { CLASS_ENTRY, recall, remember } from "../state/memory";
 import { Session } from "../state/session";
 import { Tools } from "../state/tools";
 import type { LayerName } from "../world/layers";
 
-type State = FedState & { layer?: LayerName | null };
+type State = FedState & { layer?: LayerName | null; is_held?: boolean };
 type Message = Refusal | { type: "patches"; patches: unknown[] };
-
-const MEMORY = "class";
 
 export class Audience {
   readonly following = new Tools(new Session(false));
   readonly own = signal<Tools | null>(null);
   readonly isTrying = signal(false);
   readonly isLost = signal(false);
+  readonly isAsked = signal(false);
   readonly refusal = signal<string | null>(null);
   private readonly isTabShown = signal(!document.hidden);
   private state: State = {};
@@ -41,15 +40,17 @@ export class Audience {
     effect(() => (this.isTabShown.value && !this.isTrying.value ? this.connect() : undefined));
   }
 
-  /** Fork the moment on show. */
+  /** Fork the moment on show. Earlier copies that were worked on stay, in the menu. */
   try = () =>
     attempt(this.following.session.trouble, async () => {
       const { run, step } = this.state;
       const fork = await call<RunInfo>("POST", `runs/${run?.id}/fork`, { step });
-      this.own.value?.session.family.release();
-      const tools = this.newTools();
+      const tools = this.own.value ?? this.newTools();
+      const { family } = tools.session;
       tools.layer.value = this.following.layer.value;
-      tools.session.watch(fork, false, true);
+      if (family.holdsWork) family.adopt(fork, null, "Copy");
+      else tools.session.watch(fork, false, true);
+      this.isTrying.value = true;
       this.memorise();
     });
 
@@ -76,11 +77,11 @@ export class Audience {
 
   private memorise() {
     const family = this.own.value?.session.family.remembered(true);
-    if (family) remember(MEMORY, { ...family, isAside: !this.isTrying.value }, false);
+    if (family) remember(CLASS_ENTRY, { ...family, isAside: !this.isTrying.value }, false);
   }
 
   private resume() {
-    const family = recall(MEMORY);
+    const family = recall(CLASS_ENTRY);
     if (!family) return;
     const { session } = this.newTools();
     session.family.restore(family);
@@ -119,7 +120,8 @@ export class Audience {
   }
 
   private show(state: State) {
-    const { layer, ...parts } = state;
+    const { layer, is_held = false, ...parts } = state;
+    this.isAsked.value = is_held;
     const before = this.state;
     [this.state, this.isLost.value, this.refusal.value] = [state, false, null];
     if (layer !== before.layer) this.following.layer.value = layer ?? null;

@@ -24,9 +24,11 @@ export class Lectern {
     const run = session.branch?.run.value.id;
     return JSON.stringify({ run, layer: layer.value, part, is_held: quiz.isAsking.value });
   });
+  /** The run that the server was last told of. */
+  private told: string | null = null;
   private telling: Promise<unknown> = Promise.resolve();
 
-  /** Only the tab in which a class was started leads it. */
+  /** The tab in which a class was last started leads it. */
   constructor(
     private readonly tools: Tools,
     readonly opensAtOnce: boolean,
@@ -35,8 +37,10 @@ export class Lectern {
     tools.quiz.beforeAsking = () => this.telling;
     const id = computed(() => this.share.value?.id);
     effect(() => void (id.value && this.showing.value && this.tell()));
-    // This also brings a restarted server up to date.
-    setInterval(() => this.tell(), HEAD_COUNT_MILLISECONDS);
+    id.subscribe((each) => {
+      tools.session.isFollowed = Boolean(each);
+    });
+    setInterval(() => this.look(), HEAD_COUNT_MILLISECONDS);
     if (opensAtOnce || storage("sessionStorage")?.getItem("class")) this.start();
   }
 
@@ -59,18 +63,39 @@ export class Lectern {
     });
 
   private leave() {
-    this.share.value = null;
+    this.share.value = this.told = null;
     storage("sessionStorage")?.removeItem("class");
   }
 
   private tell() {
+    this.inTurn((path) => this.put(path));
+  }
+
+  /** Count heads, give way to another tab, and bring a restarted server up to date. */
+  private look = () =>
+    this.inTurn(async (path) => {
+      const share = await call<ShareInfo>("GET", path).catch((error: Trouble) => {
+        if (error.status === 404) this.leave();
+        throw error;
+      });
+      if (share.showing && this.told && share.showing !== this.told) {
+        this.leave();
+        this.trouble.value = "The class now follows another tab. Press Class to lead it from here.";
+      } else if (share.showing !== JSON.parse(this.showing.peek()).run) return this.put(path);
+      return share;
+    });
+
+  private async put(path: string) {
+    const share = await call<ShareInfo>("PUT", `${path}/showing`, JSON.parse(this.showing.peek()));
+    this.told = share.showing;
+    return share;
+  }
+
+  /** What fails is tried again with the next head count. */
+  private inTurn(ask: (path: string) => Promise<ShareInfo>) {
     this.telling = this.telling.then(async () => {
-      const path = this.share.peek() && `shares/${this.share.peek()?.id}`;
-      if (!path) return;
-      const share = await call<ShareInfo>("PUT", `${path}/showing`, JSON.parse(this.showing.peek()))
-        // Either the run is gone, and will be made again, or the link has been revoked.
-        .catch(() => call<ShareInfo>("GET", path))
-        .catch(({ status }: Trouble) => void (status === 404 && this.leave()));
+      const id = this.share.peek()?.id;
+      const share = id && (await ask(`shares/${id}`).catch(() => null));
       if (share && this.share.peek()) this.share.value = share;
     });
   }

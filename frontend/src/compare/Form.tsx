@@ -1,6 +1,7 @@
 /** The world, what all variants share, and what a study varies. */
 
 import type { Catalog, Setting } from "../api/generated";
+import { offers } from "../embed/options";
 import { Field, Input, Slider, TextInput } from "../lab/fields";
 import { Refusal } from "../lab/Notice";
 import { Picker } from "../lab/Picker";
@@ -233,6 +234,7 @@ export function Form(props: FormProps) {
     <section class="card form" aria-label="What to compare">
       <select
         aria-label="Example"
+        hidden={!(offers("worlds") && offers("methods"))}
         value=""
         onChange={({ currentTarget }) => {
           const [example, look] = EXAMPLES[currentTarget.value] ?? [];
@@ -246,19 +248,21 @@ export function Form(props: FormProps) {
         ))}
       </select>
       <fieldset aria-label="Shared by all variants">
-        <div class="row">
-          <Picker
-            label="World"
-            entries={catalog.worlds}
-            value={worldId(base)}
-            onChange={(env) => comparison.edit(inWorld(props, env), NO_ZOOM)}
-          />
-          <button type="button" popovertarget="more-settings">
+        <div class="row" hidden={!(offers("worlds") || offers("more"))}>
+          {offers("worlds") && (
+            <Picker
+              label="World"
+              entries={catalog.worlds}
+              value={worldId(base)}
+              onChange={(env) => comparison.edit(inWorld(props, env), NO_ZOOM)}
+            />
+          )}
+          <button type="button" popovertarget="more-settings" hidden={!offers("more")}>
             More
           </button>
         </div>
         {shared
-          .filter(({ name }) => name === "features")
+          .filter(({ name }) => name === "features" && offers("methods"))
           .map((setting) => (
             <div key={setting.name} class="row">
               <label for="shared-features">

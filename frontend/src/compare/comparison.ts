@@ -2,6 +2,7 @@ import { batch, signal } from "@preact/signals";
 import { attempt, call, loadCatalog, retryDelay, sleep, Trouble } from "../api/client";
 import type { CaseInfo, Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
 import { addressOf as labAddress, pagePath, readQuery } from "../state/address";
+import { noteAddress, resumeAddress } from "../state/memory";
 import { recorded } from "../state/recorded";
 import { parseValue, type Request } from "../state/request";
 import {
@@ -90,6 +91,7 @@ export class Comparison {
   }
 
   followAddress() {
+    resumeAddress("compare", "compare");
     return attempt(this.trouble, async () => {
       const [id, query] = [pagePath().match(/^sweeps\/(.+)/)?.[1], readQuery(location)];
       const [example] = Object.values(EXAMPLES)[0] as [Draft, object];
@@ -199,6 +201,7 @@ export class Comparison {
       "",
       addressOf(page, { ...subject, tab: stored?.info?.axes.length ? look.tab : null }, look),
     );
+    if (!stored) noteAddress("compare");
   }
 
   private take(source: Source, sent: string | null) {

@@ -90,7 +90,10 @@ export class Troupe {
   seek = (place: Place) =>
     this.latest("seek", async () => {
       await this.halt();
-      await this.seekAll("step" in place ? place.step : 0);
+      if ("step" in place) return this.seekAll(place.step);
+      return Promise.all(
+        this.branches.value.map((each) => each.control({ action: "seek", ...place })),
+      );
     });
 
   setSpeed(speed: number | null) {

@@ -50,6 +50,11 @@ function BrushButton({ tools: { editor }, brush }: { tools: Tools; brush: Brush 
   );
 }
 
+/** On a phone the brushes are below the fold. */
+const bringIntoView = (card: HTMLElement | null) => {
+  if (card) requestAnimationFrame(() => card.previousElementSibling?.scrollIntoView());
+};
+
 export function EditorCard({ tools }: { tools: Tools }) {
   const { editor, session } = tools;
   const [drawing, brush, branch] = [editor.drawing.value, editor.brush.value, session.branch];
@@ -105,7 +110,7 @@ export function EditorCard({ tools }: { tools: Tools }) {
     ));
 
   return (
-    <section class="card editor" aria-label="World editor">
+    <section class="card editor" aria-label="World editor" ref={bringIntoView}>
       <div class="heading">
         <h2>Paint the world</h2>
         <div class="tools">

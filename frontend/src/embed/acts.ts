@@ -11,7 +11,7 @@ import { type Request, settingsOf, withSetting } from "../state/request";
 import { type Place, Session } from "../state/session";
 import { Tools } from "../state/tools";
 import { isPlaying, type View } from "../state/view";
-import type { Options } from "./options";
+import { FIGURE_PANELS, type Options, RUN_PANELS } from "./options";
 
 export interface Transport {
   play(): unknown;
@@ -25,6 +25,7 @@ export interface Act<Memory = unknown> {
   readonly trouble: Signal<string | null>;
   readonly transport: Transport;
   readonly views: View[];
+  readonly panels: string[];
   start(options: Options, memory?: Memory): Promise<unknown>;
   set(settings: Settings): Promise<unknown>;
   sleep(): void;
@@ -48,6 +49,7 @@ export class RunAct implements Act<RunMemory> {
   readonly transport = new Session(false);
   readonly tools = new Tools(this.transport);
   readonly trouble = this.transport.trouble;
+  readonly panels = Object.keys(RUN_PANELS);
   private restsPlaying = false;
 
   constructor(
@@ -63,6 +65,7 @@ export class RunAct implements Act<RunMemory> {
   async start(options: Options, memory?: RunMemory) {
     const session = this.transport;
     await session.loadCatalog();
+    this.tools.layer.value = options.layer;
     if (memory?.family) session.family.restore(memory.family);
     else await this.open(memory?.step ?? options.step);
     const { speed } = memory ?? options;
@@ -90,12 +93,13 @@ export class RunAct implements Act<RunMemory> {
     if (!branch?.run.value.controls.includes("set")) {
       throw new Trouble("This run can be watched, but not changed.", 0);
     }
-    for (const [name, value] of Object.entries(settings)) {
-      const spec = session.branch?.settings.value as Request;
-      const setting = settingsOf(catalog, spec).find((each) => each.name === name);
+    const known = settingsOf(catalog, branch.settings.value);
+    const changes = Object.entries(settings).map(([name, value]) => {
+      const setting = known.find((each) => each.name === name);
       if (!setting) throw new Trouble(`This run has no setting “${name}”.`, 0);
-      if (!(await session.set(setting, value))) return;
-    }
+      return [setting, value] as const;
+    });
+    for (const change of changes) if (!(await session.set(...change))) return;
   }
 
   sleep() {
@@ -137,6 +141,7 @@ export class FigureAct implements Act<FigureMemory> {
   readonly comparison = new Comparison(false);
   readonly trouble = this.comparison.trouble;
   readonly transport = this.comparison.troupe;
+  readonly panels = Object.keys(FIGURE_PANELS);
 
   constructor(
     private readonly subject: string | Draft,

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { Trouble } from "../api/client";
 import { dark } from "../state/theme";
+import { LAYERS, type LayerName } from "../world/layers";
 
 export const RUN_PANELS = { world: "World", equation: "Equation", curves: "Curves" };
 export const FIGURE_PANELS = { figure: "Figure", table: "Table" };
@@ -21,7 +22,15 @@ export const RUN_CONTROLS = {
   guess: "Guess",
   code: "Code",
 };
-export const FIGURE_CONTROLS = { ...ALWAYS, settings: "Settings", tabs: "Tabs", options: "Axes" };
+export const FIGURE_CONTROLS = {
+  ...ALWAYS,
+  settings: "Sliders",
+  more: "All settings",
+  worlds: "Worlds",
+  methods: "Methods",
+  tabs: "Tabs",
+  options: "Axes",
+};
 export const USUAL_CONTROLS = [...Object.keys(ALWAYS), "settings", "tabs"];
 export const THEMES = ["light", "dark", "auto"];
 
@@ -42,6 +51,7 @@ export interface Options {
   step: number;
   speed: number | null | undefined;
   title: string | null;
+  layer: LayerName | null;
 }
 
 const listed = (text: string) => text.split(/[\s,]+/).filter(Boolean);
@@ -58,9 +68,12 @@ function count(option: string, text: string): number {
 }
 
 /** `settings` are the names of those that there are. */
-export function applyOptions(query: Record<string, string>, settings: string[]): Options {
-  const allPanels = Object.keys({ ...RUN_PANELS, ...FIGURE_PANELS });
-  const { theme = "light", autoplay = "true", step = "0", speed, title = null } = query;
+export function applyOptions(
+  query: Record<string, string>,
+  allPanels: string[],
+  settings: string[],
+): Options {
+  const { theme = "light", autoplay = "true", step = "0", speed, title = null, layer } = query;
   const panels = query.panels ? listed(query.panels) : allPanels;
   const controls = query.controls === undefined ? USUAL_CONTROLS : listed(query.controls);
   const allControls = Object.keys({ ...RUN_CONTROLS, ...FIGURE_CONTROLS });
@@ -70,6 +83,7 @@ export function applyOptions(query: Record<string, string>, settings: string[]):
     controls.filter((name) => !settings.includes(name)),
     allControls,
   );
+  check("layer", layer ? [layer] : [], [...LAYERS]);
   check("theme", [theme], THEMES);
   check("autoplay", [autoplay], ["true", "false", "1", "0"]);
   chosen.value = new Set([...panels, ...controls]);
@@ -80,5 +94,6 @@ export function applyOptions(query: Record<string, string>, settings: string[]):
     step: Math.floor(count("step", step)),
     speed: speed === "max" ? null : speed ? count("speed", speed) || undefined : undefined,
     title,
+    layer: (layer as LayerName) || null,
   };
 }

@@ -1,16 +1,14 @@
 /** Runs an embed: it starts when first seen, rests while out of view, and obeys its host. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { attempt, loadCatalog, type Settings, Trouble } from "../api/client";
+import { attempt, loadCatalog, Trouble } from "../api/client";
 import type { Catalog } from "../api/generated";
 import { isAwake } from "../state/display";
-import type { Place } from "../state/session";
 import { episodeOf, type View } from "../state/view";
 import type { Act } from "./acts";
 import { frameMemory, type Host, type Order, tell } from "./host";
 import { applyOptions } from "./options";
-
-const ORDERS = ["play", "pause", "step", "seek", "set", "listen"];
+import { carryOut } from "./orders";
 
 const settingNames = (catalog: Catalog) =>
   [catalog, ...catalog.algorithms, ...catalog.worlds, ...catalog.features].flatMap(({ settings }) =>
@@ -76,7 +74,11 @@ export class Reader {
     this.started ??= attempt(this.trouble, async () => {
       const subject = await this.find(this.key);
       const catalog = subject.isHanded ? null : await loadCatalog(this.trouble);
-      const options = applyOptions(subject.query, catalog ? settingNames(catalog) : []);
+      const options = applyOptions(
+        subject.query,
+        subject.act.panels,
+        catalog ? settingNames(catalog) : [],
+      );
       const title = options.title ?? subject.title;
       if (title) document.title = title;
       await subject.act.start(options, this.memory?.act);
@@ -106,24 +108,11 @@ export class Reader {
     else if (await this.start()) {
       const { act } = this.subject.value as Subject;
       act.wake();
-      await this.carryOut(act, order).catch((error) => {
+      await carryOut(act, order).catch((error) => {
         if (!(error instanceof Trouble)) throw error;
         tell({ tdlab: "error", message: error.message });
       });
       if (!isAwake.value) act.sleep();
     }
-  }
-
-  private async carryOut(act: Act, { tdlab: name, ...order }: Order) {
-    const { transport } = act;
-    if (name === "play") {
-      if (order.speed) transport.setSpeed(order.speed === "max" ? null : (order.speed as number));
-      await transport.play();
-    } else if (name === "pause") await transport.pause();
-    else if (name === "step") {
-      await transport.step((order.unit ?? "step") as "step", order.count as number | undefined);
-    } else if (name === "seek") await transport.seek(order as Place);
-    else if (name === "set") await act.set((order.settings ?? {}) as Settings);
-    else throw new Trouble(`There is no message “${name}”. There are ${ORDERS.join(", ")}.`, 0);
   }
 }

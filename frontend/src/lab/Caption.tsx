@@ -48,11 +48,16 @@ export function RunCaption(props: { tools: Tools; branch: Branch; title?: string
   const { title, details } = captionOf(catalog, branch, onSliders);
   const given = props.title ?? branch.run.value.name;
   return (
-    <div>
+    <div class="captioned">
       <Caption
         title={given ?? title}
         details={given && given !== title ? [title, ...details] : details}
       >
+        {isEmbedded.value &&
+          !branch.origin.isFed &&
+          !branch.run.value.controls.includes("pause") && (
+            <small>You are watching the author's run</small>
+          )}
         {!presents.value && <Branches session={tools.session} />}
       </Caption>
       {canSet && <SettingsBar tools={tools} branch={branch} />}

@@ -4,11 +4,13 @@ import { useRef } from "preact/hooks";
 import { attempt, call, Trouble } from "../api/client";
 import { Download } from "../api/Download";
 import type { Catalog, Grid } from "../api/generated";
+import { shared } from "../api/token";
 import { download } from "../download";
 import { sizeOf } from "../editor/drawing";
 import type { Branch } from "../state/branch";
 import { type Request, withWorld } from "../state/request";
 import type { Tools } from "../state/tools";
+import { Earlier } from "./Earlier";
 import { Refusal } from "./Notice";
 
 const EXAMPLE = "...G\n.#.P\nS...";
@@ -131,6 +133,9 @@ export function Files({ tools, branch }: { tools: Tools; branch: Branch }) {
         <button type="button" popovertarget="world-text">
           A world that you type or paste
         </button>
+        {shared.value?.kind === "homework" && (
+          <Earlier session={tools.session} onPick={() => menu.current?.hidePopover()} />
+        )}
         <input type="file" hidden ref={chooser} onChange={open} />
       </div>
       <WorldText tools={tools} />

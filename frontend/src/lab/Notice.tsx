@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { shared } from "../api/token";
 import type { Branch } from "../state/branch";
 import { isEmbedded } from "../state/display";
 import type { Session } from "../state/session";
@@ -37,8 +38,8 @@ export const Refusal = ({ trouble }: Pick<Session, "trouble">) =>
     </p>
   ) : null;
 
-const LOST =
-  "No connection to the server. Trying again. If tdlab is running, something is blocking WebSockets.";
+const LOST = "No connection to the server. Trying again.";
+const OWNERS_HINT = " If tdlab is running, something is blocking WebSockets.";
 
 /** Says in plain words why nothing is happening. */
 export function Notice({ session }: { session: Session }) {
@@ -48,7 +49,7 @@ export function Notice({ session }: { session: Session }) {
   if (connection === "lost") {
     return (
       <p class="notice trouble" role="alert">
-        {LOST}
+        {shared.value ? LOST : LOST + OWNERS_HINT}
       </p>
     );
   }
@@ -73,6 +74,13 @@ export function Notice({ session }: { session: Session }) {
     return (
       <p class="notice waiting" role="status">
         Starting the run. The first network takes a few seconds to load.
+      </p>
+    );
+  }
+  if (branch?.view.value?.scene.is_handed && !branch.view.value.step) {
+    return (
+      <p class="notice waiting" role="status">
+        Waiting for your loop to hand over its first episode, with update().
       </p>
     );
   }

@@ -10,7 +10,7 @@ import { Inspector } from "../inspector/Inspector";
 import { useInspection } from "../inspector/useInspection";
 import { SimulatedCard } from "../network/SimulatedCard";
 import type { Branch } from "../state/branch";
-import { presents } from "../state/display";
+import { isCramped, presents } from "../state/display";
 import { settingsOf, settingValue, valueText, worldId } from "../state/request";
 import type { Tools } from "../state/tools";
 import type { View } from "../state/view";
@@ -61,7 +61,12 @@ function Side({ tools, branch, view: own, other, fan }: SideProps) {
     </h2>
   );
   return picture.kind === "simulated" ? (
-    <SimulatedCard key={JSON.stringify(picture)} {...{ view, picture, title }}>
+    <SimulatedCard
+      key={JSON.stringify(picture)}
+      {...{ view, picture, title }}
+      layer={tools.layer}
+      isFed={branch.origin.isFed}
+    >
       {isInHand && <Modes {...{ tools, branch, view }} />}
     </SimulatedCard>
   ) : (
@@ -121,7 +126,7 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
             run={branch.run.value}
             names={twin && twinView ? [branch.name, twin.name] : null}
             beside={twinView?.curves ?? null}
-            isBrief={isPaired || mode === "edit" || presents.value}
+            isBrief={isPaired || mode === "edit" || presents.value || isCramped.value}
             isCrowded={
               !isPaired && mode !== "edit" && !branch.origin.isFed && shared.value?.kind !== "class"
             }

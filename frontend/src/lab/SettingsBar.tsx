@@ -29,6 +29,8 @@ export function slidersOf(
 
 export function SettingsBar({ tools, branch }: { tools: Tools; branch: Branch }) {
   const { session } = tools;
+  // Drawing again puts back a menu whose choice was refused.
+  void session.trouble.value;
   const catalog = session.catalog.value as Catalog;
   const spec = branch.settings.value;
   // While a new run loads, the bar keeps its shape.

@@ -1,3 +1,4 @@
+import { shared } from "../api/token";
 import { offers } from "../embed/options";
 import { capitalised, compact, whole } from "../format";
 import { Icon, type IconName } from "../Icon";
@@ -212,6 +213,7 @@ export function Transport({ tools }: { tools: Tools }) {
   const { session } = tools;
   const [branch, view] = [session.branch, tools.quiz.view.value];
   const isSteered = branch?.run.value.controls.includes("pause");
+  if (!branch && shared.value?.kind === "class") return null;
   if (!branch || !view) {
     return (
       <footer class="transport">

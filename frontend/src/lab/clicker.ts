@@ -13,6 +13,7 @@ const KEYS: Record<string, keyof Clicked> = {
   PageUp: "back",
   ".": "toggle",
   b: "toggle",
+  B: "toggle",
   F5: "toggle",
 };
 

@@ -1,11 +1,12 @@
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { Shot, SimulatedPicture } from "../api/generated";
 import { WeightBar } from "../features/WeightBar";
 import { short } from "../format";
 import { isRacing, type View } from "../state/view";
 import { Bars } from "../world/Bars";
 import { LayerPicker } from "../world/LayerPicker";
+import type { LayerName } from "../world/layers";
 import { BufferBar } from "./BufferBar";
 import { DRAWINGS } from "./drawings";
 import { actionColour, boundsOf } from "./palette";
@@ -16,6 +17,9 @@ interface Props {
   view: View;
   picture: SimulatedPicture;
   title: ComponentChildren;
+  /** The Lab's, where null is the values. Without it, the card has its own. */
+  layer?: Signal<LayerName | null>;
+  isFed?: boolean;
   /** Its tools. */
   children?: ComponentChildren;
 }
@@ -80,8 +84,12 @@ const Strip = ({ label, frames }: { label: string; frames: string[] }) => (
 );
 
 /** A world with no table of states: the environment itself, and what the weights make of it. */
-export function SimulatedCard({ view, picture, title, children }: Props) {
-  const [wanted, setLayer] = useState<MapLayer>("Value");
+export function SimulatedCard({ view, picture, title, layer: labs, isFed, children }: Props) {
+  const own = useSignal<LayerName | null>(null);
+  const wanted = labs ?? own;
+  const setLayer = (name: MapLayer) => {
+    wanted.value = name === "Value" ? null : name;
+  };
   const film = useFilm(view, picture.pace);
   const { network, linear, values } = view;
   const seen = network ?? linear;
@@ -93,7 +101,7 @@ export function SimulatedCard({ view, picture, title, children }: Props) {
     target_q: network?.target_q?.[0] ?? null,
   };
   const layers = mapLayersOf(view);
-  const layer = layers.includes(wanted) ? wanted : "Value";
+  const layer = layers.find((name) => name === wanted.value) ?? "Value";
   const playing = `Playing greedily${isRacing(view) ? " while it trains" : ""}`;
   return (
     <section class="card world simulated" data-frames={picture.has_frames} aria-label="World">
@@ -132,7 +140,7 @@ export function SimulatedCard({ view, picture, title, children }: Props) {
         </div>
       ) : (
         <Surfaces
-          {...{ view, picture, layer }}
+          {...{ view, picture, layer, isFed }}
           observation={sight.observation}
           path={film?.path ?? linear?.path ?? []}
         >

@@ -26,7 +26,9 @@ export const mapLayersOf = ({ network, scene }: View) =>
   );
 
 const MAP_GAP_MILLISECONDS = 200;
-const CLASS_GAP_MILLISECONDS = 5000;
+// A whole class asks for these.
+const FOLLOWER_GAP_MILLISECONDS = 5000;
+const COPY_GAP_MILLISECONDS = 1000;
 
 type Numbers = (number | null)[];
 
@@ -93,18 +95,20 @@ interface Props {
   /** The episode that led to it. */
   path: number[][];
   layer: MapLayer;
+  isFed?: boolean;
   children: ComponentChildren;
 }
 
-export function Surfaces({ view, picture, observation, path, layer, children }: Props) {
+export function Surfaces({ view, picture, observation, path, layer, isFed, children }: Props) {
   const { dimensions, drawing } = picture;
   const { network, linear, values } = view;
   const [axes, setAxes] = useState(picture.first_axes as [number, number]);
   const slice = { dimensions, axes };
   const address = `runs/${view.run}/map?x=${axes[0]}&y=${axes[1]}`;
-  const gap =
-    shared.value?.kind === "class" ? CLASS_GAP_MILLISECONDS : linear ? 50 : MAP_GAP_MILLISECONDS;
-  const map = useLatest<ValueMap>(address, view.step, gap)?.reply;
+  const inClass = isFed ? FOLLOWER_GAP_MILLISECONDS : COPY_GAP_MILLISECONDS;
+  const gap = shared.value?.kind === "class" ? inClass : linear ? 50 : MAP_GAP_MILLISECONDS;
+  const latest = useLatest<ValueMap>(address, view.step, gap);
+  const map = latest?.path === address ? latest.reply : undefined;
   // Where every step costs 1, minus the value is the number of steps to go.
   const isCost = Boolean(linear) && (drawing === "mountain-car" || drawing === "acrobot");
   const name = network ? "online" : isCost ? "cost-to-go" : values.q ? "max Q" : "V";

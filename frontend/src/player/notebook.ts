@@ -4,6 +4,7 @@ import { linkTo } from "../api/link";
 import { type Channel, socketSource } from "../api/socket";
 import { type Draft, draftOf } from "../compare/draft";
 import { FigureAct, RunAct } from "../embed/acts";
+import type { Options } from "../embed/options";
 import type { Subject } from "../embed/reader";
 import { type FedState, feed } from "../state/feed";
 import type { Request } from "../state/request";
@@ -85,7 +86,9 @@ class HandedAct extends RunAct {
     feed(this.transport, this.state, before);
   }
 
-  override start = async () => {};
+  override async start({ layer }: Options) {
+    this.tools.layer.value = layer;
+  }
 }
 
 export function findInNotebook(): Promise<Subject> {

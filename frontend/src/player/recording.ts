@@ -68,13 +68,21 @@ function linkOf(head: Head, decks: Deck[]): Link {
   };
 }
 
+const gapOf = (steps: number[]) =>
+  steps.reduce((most, step, at) => Math.max(most, step - (steps[at - 1] ?? 0)), 1);
+
 /** Says whether every step is there. */
 function noteOn(decks: Deck[]): string {
-  const moments = Math.max(...decks.map(({ tape }) => tape.steps.length));
-  const steps = Math.max(...decks.map(({ about }) => about.info.reached));
-  return decks.every(({ tape, about }) => tape.last >= about.info.reached)
-    ? `Recording of every step, to ${whole(steps)}`
-    : `Recording of ${whole(moments)} evenly kept moments, to step ${whole(steps)}`;
+  const { steps } = decks
+    .map(({ tape }) => tape)
+    .reduce((one, other) => (gapOf(other.steps) > gapOf(one.steps) ? other : one));
+  const last = whole(Math.max(...decks.map(({ about }) => about.info.reached)));
+  const gap = gapOf(steps);
+  if (gap === 1) return `Recording of every step, to ${last}`;
+  const close = steps.filter((step, at) => steps[at + 1] === step + 1);
+  if (close.length < 2) return `Recording of ${whole(steps.length)} kept moments, to step ${last}`;
+  const span = `${whole(close[0] ?? 0)} to ${whole((close.at(-1) ?? 0) + 1)}`;
+  return `Recording of 1 step in ${whole(gap)} to ${last}, and all from ${span}`;
 }
 
 export async function findRecorded(contents: string): Promise<Subject> {
@@ -96,7 +104,11 @@ export async function findRecorded(contents: string): Promise<Subject> {
   return figure
     ? {
         act: new FigureAct(figure.info ? "sweeps/0" : "overlays/0", query),
-        title: figure.info?.name ?? null,
+        title: figure.info
+          ? figure.info.name
+          : (Object.values(figure.results)[0]
+              ?.results.map(({ label }) => label)
+              .join(" v ") ?? null),
         query,
       }
     : { act: new RunAct(null, run?.id ?? ""), title: run?.name ?? null, query };

@@ -3,7 +3,7 @@ import { attempt, call } from "../api/client";
 import type { ShareInfo } from "../api/generated";
 import { standingLink } from "../classroom/lectern";
 import { whole } from "../format";
-import { Allowance, Copyable } from "../share/parts";
+import { Allowance, Copyable, confirmRevoking } from "../share/parts";
 
 const KINDS = {
   run: "A run",
@@ -41,8 +41,7 @@ export function Links({ shares, trouble, onChange }: Props) {
             share.is_local && "works only on this computer",
           ];
           const revoke = () =>
-            confirm(`Revoke the link to “${title}”? Pages that embed it will stop working.`) &&
-            change(() => call("DELETE", `shares/${share.id}`));
+            confirmRevoking(share, title) && change(() => call("DELETE", `shares/${share.id}`));
           return (
             <li key={share.id}>
               <div class="what">

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Catalog, RunPage, ShareList, SweepPage } from "../api/generated";
 import { apiUrl } from "../api/link";
+import { token } from "../api/token";
 import { Header } from "../Header";
 import { queryAddress, readQuery } from "../state/address";
 import { Links } from "./Links";
@@ -17,7 +18,7 @@ const Empty = () => (
     <p>
       Press Save in the <a href="./">Lab</a>, or start one from a terminal:
     </p>
-    <pre>{`curl ${apiUrl("runs")} \\\n  -d '{"env": "Taxi-v4", "agent": {"algorithm": "q-learning"}}'`}</pre>
+    <pre>{`curl ${apiUrl("runs")}${token.value ? " -H 'Authorization: Bearer YOUR_TOKEN'" : ""} \\\n  -d '{"env": "Taxi-v4", "agent": {"algorithm": "q-learning"}}'`}</pre>
   </div>
 );
 

@@ -9,29 +9,42 @@ import type { Sharing } from "./sharing";
 
 const VIDEO_SECONDS = [5, 10, 30, 60];
 
-export function Exports({ sharing, options }: { sharing: Sharing; options: object }) {
-  const { footage, trouble, path, canGoOn } = sharing;
+interface Props {
+  sharing: Sharing;
+  options: object;
+  /** Null unless the author has typed one. */
+  title: string | null;
+}
+
+export function Exports({ sharing, options, title }: Props) {
+  const { trouble, path, canGoOn, footage: filmed } = sharing;
+  const footage = filmed && { ...filmed, caption: () => filmed.caption(title || undefined) };
+  const name =
+    (title || sharing.title)
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "tdlab";
   const [isWhole, setWhole] = useState(true);
   const [seconds, setSeconds] = useState(10);
   const [busy, setBusy] = useState<{ with: string; progress?: number } | null>(null);
   const isCancelled = useRef(false);
-  const make = (name: string, action: () => Promise<unknown>) => async () => {
+  const make = (kind: string, action: () => Promise<unknown>) => async () => {
     isCancelled.current = false;
-    setBusy({ with: name });
+    setBusy({ with: kind });
     await attempt(trouble, action).finally(() => setBusy(null));
   };
   const goesOn = (progress: number) => {
     setBusy({ with: "video", progress });
     return !isCancelled.current;
   };
-  const query = queryOf({ ...options, whole: (canGoOn && isWhole) || null });
+  const query = queryOf({ ...options, title, whole: (canGoOn && isWhole) || null });
   return (
     <section aria-label="Files that need no server">
       <h2>Without a server</h2>
       <fieldset class="row" disabled={Boolean(busy)}>
         <button
           type="button"
-          onClick={make("file", () => downloadFrom(`${path}/export.html?${query}`))}
+          onClick={make("file", () => downloadFrom(`${path}/export.html?${query}`, `${name}.html`))}
         >
           HTML file
         </button>
@@ -46,7 +59,7 @@ export function Exports({ sharing, options }: { sharing: Sharing; options: objec
             <span class="joined">
               <button
                 type="button"
-                onClick={make("video", () => downloadVideo(footage, seconds, goesOn))}
+                onClick={make("video", () => downloadVideo(footage, name, seconds, goesOn))}
               >
                 Video
               </button>
@@ -62,9 +75,10 @@ export function Exports({ sharing, options }: { sharing: Sharing; options: objec
                 ))}
               </select>
             </span>
-            <button type="button" onClick={make("picture", () => downloadStill(footage))}>
+            <button type="button" onClick={make("picture", () => downloadStill(footage, name))}>
               PNG
             </button>
+            <span class="muted">of this page</span>
           </>
         )}
       </fieldset>

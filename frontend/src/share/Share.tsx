@@ -122,6 +122,7 @@ function Panel({ sharing }: { sharing: Sharing }) {
     <>
       <Refusal trouble={sharing.trouble} />
       <section aria-label="What readers get">
+        {sharing.note && <p class="muted">{sharing.note}</p>}
         <label class="copyable">
           Title
           <input
@@ -178,7 +179,7 @@ function Panel({ sharing }: { sharing: Sharing }) {
           options={options}
         />
       )}
-      <Exports sharing={sharing} options={{ ...options, title }} />
+      <Exports sharing={sharing} options={options} title={title} />
     </>
   );
 }

@@ -27,6 +27,14 @@ export function Copyable({ label, text }: { label: string; text: string }) {
   );
 }
 
+export function confirmRevoking({ kind }: ShareInfo, title: string) {
+  const result =
+    kind === "class" || kind === "homework"
+      ? "Students will need a new one to open or download their work."
+      : "Pages that embed it will stop working.";
+  return confirm(`Revoke the link to “${title}”? ${result}`);
+}
+
 interface Props {
   share: ShareInfo;
   trouble: Signal<string | null>;

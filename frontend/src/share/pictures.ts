@@ -12,7 +12,7 @@ export interface Footage {
   branches(): Branch[];
   pause(): Promise<unknown>;
   /** What stands on the left, and on the right. */
-  caption(): [string, string];
+  caption(title?: string): [string, string];
 }
 
 const VIDEO = { width: 1920, height: 1080 };
@@ -68,6 +68,9 @@ async function filming(
   });
   const shoot = async () => {
     await drawn();
+    // A copy of a menu shows its attribute, and not what has been chosen.
+    for (const option of element.querySelectorAll("option"))
+      option.toggleAttribute("selected", option.selected);
     const [picture, [left, right]] = [await domToCanvas(camera), footage.caption()];
     context.fillStyle = ink(footage.selector === ".panels" ? "page" : "card");
     context.fillRect(-canvas.width, -canvas.height, 3 * canvas.width, 3 * canvas.height);
@@ -86,13 +89,13 @@ async function filming(
   }
 }
 
-export const downloadStill = (footage: Footage) =>
+export const downloadStill = (footage: Footage, name: string) =>
   filming(
     footage,
     (width, height) => ({ width: STILL_SCALE * width, height: STILL_SCALE * height }),
     async (canvas, shoot) => {
       await shoot();
-      canvas.toBlob((image) => image && download(image, "tdlab.png"));
+      canvas.toBlob((image) => image && download(image, `${name}.png`));
     },
   );
 
@@ -104,6 +107,7 @@ async function showStep(branch: Branch, step: number) {
 /** H.264 in MP4, from the first step to the latest. `goesOn` hears the progress, and may cancel. */
 export async function downloadVideo(
   footage: Footage,
+  name: string,
   seconds: number,
   goesOn: (progress: number) => boolean,
 ) {
@@ -138,7 +142,7 @@ export async function downloadVideo(
       }
     }
     await output.finalize();
-    download(new Blob([target.buffer as ArrayBuffer], { type: "video/mp4" }), "tdlab.mp4");
+    download(new Blob([target.buffer as ArrayBuffer], { type: "video/mp4" }), `${name}.mp4`);
   };
   await filming(footage, () => VIDEO, film).finally(() =>
     Promise.all(branches.map((branch, at) => branch.seekOrEnd(runs[at]?.step ?? 0))),

@@ -8,7 +8,7 @@ import { FIGURE_CONTROLS, FIGURE_PANELS, RUN_CONTROLS, RUN_PANELS } from "../emb
 import { whole } from "../format";
 import { captionOf, runTitle, sweepTitle } from "../runs/title";
 import type { Branch } from "../state/branch";
-import type { Session } from "../state/session";
+import type { Tools } from "../state/tools";
 import { episodeOf, type View } from "../state/view";
 import type { Footage } from "./pictures";
 
@@ -23,6 +23,8 @@ export interface Sharing {
   controls: Record<string, string>;
   /** What else an embed needs, to look as this does. */
   look: Record<string, unknown>;
+  /** What is on show but is left out. */
+  note: string | null;
   step: number;
   /** Whether an export could hold steps that have not been taken yet. */
   canGoOn: boolean;
@@ -35,7 +37,7 @@ export interface Sharing {
 const placeOf = (view: View | null | undefined) =>
   view ? `${view.scene.unit} ${whole(episodeOf(view))} · step ${whole(view.step)}` : "";
 
-export function runSharing(session: Session, branch: Branch): Sharing {
+export function runSharing({ session, layer }: Tools, branch: Branch): Sharing {
   const [catalog, run] = [session.catalog.value as Catalog, branch.run.value];
   const shown = () => [branch, session.family.twin.value].flatMap((each) => each ?? []);
   return {
@@ -45,7 +47,11 @@ export function runSharing(session: Session, branch: Branch): Sharing {
     title: runTitle(catalog, run),
     panels: RUN_PANELS,
     controls: RUN_CONTROLS,
-    look: { speed: session.speed.value === 10 ? null : (session.speed.value ?? "max") },
+    look: {
+      speed: session.speed.value === 10 ? null : (session.speed.value ?? "max"),
+      layer: layer.value,
+    },
+    note: session.family.twin.value && `Links and the HTML file hold ${branch.name} alone.`,
     get step() {
       return branch.view.peek()?.step ?? 0;
     },
@@ -55,9 +61,9 @@ export function runSharing(session: Session, branch: Branch): Sharing {
       selector: ".panels",
       branches: shown,
       pause: session.pause,
-      caption() {
+      caption(given) {
         const { title, details } = captionOf(catalog, branch);
-        return [[run.name ?? title, ...details].join(" · "), placeOf(branch.view.value)];
+        return [[given ?? run.name ?? title, ...details].join(" · "), placeOf(branch.view.value)];
       },
     },
     onShared: session.noteStored,
@@ -66,7 +72,10 @@ export function runSharing(session: Session, branch: Branch): Sharing {
 
 export function figureSharing(comparison: Comparison, { path, info }: Source): Sharing {
   const { troupe, look, catalog } = comparison;
-  const title = info ? sweepTitle(catalog.value as Catalog, info) : "Runs";
+  const labels = comparison.shown.value?.results?.results.map(({ label }) => label);
+  const title = info
+    ? sweepTitle(catalog.value as Catalog, info)
+    : (labels?.join(" v ").slice(0, 200) ?? "Runs");
   return {
     kind: info ? "sweep" : "overlay",
     path: decodeURIComponent(path),
@@ -75,6 +84,7 @@ export function figureSharing(comparison: Comparison, { path, info }: Source): S
     panels: FIGURE_PANELS,
     controls: FIGURE_CONTROLS,
     look: { ...changedLook(look.value), ...(info?.axes.length && { tab: look.value.tab }) },
+    note: null,
     step: 0,
     canGoOn: false,
     trouble: comparison.trouble,
@@ -84,7 +94,7 @@ export function figureSharing(comparison: Comparison, { path, info }: Source): S
             selector: ".stages",
             branches: () => troupe.branches.value,
             pause: troupe.pause,
-            caption: () => [title, ""],
+            caption: (given) => [given ?? title, ""],
           }
         : null,
     onShared: comparison.noteStored,

@@ -33,6 +33,11 @@ export const zoom = computed(() => {
   return presents.value ? Math.max(1, fit) : Math.max(SMALLEST_ZOOM, Math.min(1, fit));
 });
 
+/** Whether an embed is too small for all of its details. */
+export const isCramped = computed(
+  () => isEmbedded.value && (fits.value ? zoom.value < 0.8 : viewport.value.height < 700),
+);
+
 /** Canvases know nothing of the zoom, so they are drawn this much larger. */
 export const sharpness = computed(() => zoom.value * oversampling.value);
 export const pixelRatio = () => devicePixelRatio * sharpness.value;
@@ -41,7 +46,11 @@ effect(() => {
   const root = document.documentElement;
   root.style.setProperty("--zoom", String(zoom.value));
   root.style.setProperty("--sharpness", String(sharpness.value));
-  Object.assign(root.dataset, { fits: fits.value, presents: presents.value });
+  Object.assign(root.dataset, {
+    fits: fits.value,
+    presents: presents.value,
+    cramped: isCramped.value,
+  });
 });
 
 export function present(isOn: boolean) {

@@ -15,13 +15,16 @@ export interface Remembered {
 type Entries = [key: string, Remembered][];
 
 const MOST_ENTRIES = 8;
-/** The header's link to the Lab goes back to what this tab last had there. */
+/** The header's links go back to what this tab last had there. */
 export const RESUME = "#resume";
 
 /** A guest can store nothing on the server, so its work outlasts the tab. */
 const shelf = () => storage(shared.value ? "localStorage" : "sessionStorage");
 
 const entries = (): Entries => JSON.parse(shelf()?.getItem("runs") ?? "[]");
+
+export const CLASS_ENTRY = "class";
+export const labEntries = () => entries().filter(([key]) => key !== CLASS_ENTRY);
 
 export const newEntry = () => ({ key: `${Date.now()} ${Math.random()}` });
 
@@ -39,9 +42,23 @@ export function remember(key: string, family: Remembered | null, isLab = true) {
 export const recall = (wanted: string | null | undefined): Remembered | null =>
   entries().find(([key]) => key === wanted)?.[1] ?? null;
 
-/** The work that belongs to this entry of the history. A guest's bare link resumes its latest. */
-export function recallForAddress(): Remembered | null {
+/** The key of the work that this address stands for. A guest's bare link resumes its latest. */
+export function keyForAddress(): string | undefined {
   const isBare = !(location.search || location.hash || history.state?.key || pagePath());
   const resumes = location.hash === RESUME || (shared.value && isBare);
-  return recall(resumes ? shelf()?.getItem("latest") : history.state?.key);
+  return (resumes && shelf()?.getItem("latest")) || history.state?.key;
+}
+
+/** Each page's address holds its settings. */
+export function noteAddress(page: string) {
+  try {
+    shelf()?.setItem(page, location.href);
+  } catch {
+    // There is no room.
+  }
+}
+
+export function resumeAddress(page: string, bare: string) {
+  if (location.hash !== RESUME) return;
+  history.replaceState(history.state, "", shelf()?.getItem(page) ?? bare);
 }

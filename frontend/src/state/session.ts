@@ -5,7 +5,7 @@ import { shared } from "../api/token";
 import { addressOf, pagePath, readAddress } from "./address";
 import type { Branch } from "./branch";
 import { Family } from "./family";
-import { newEntry, RESUME, recallForAddress, remember } from "./memory";
+import { keyForAddress, newEntry, noteAddress, recall, remember, resumeAddress } from "./memory";
 import { recorded } from "./recorded";
 import {
   algorithmOf,
@@ -45,6 +45,9 @@ export class Session {
   /** The shared spec, whose changes on the way a restart goes through again. */
   script: Request | null = null;
 
+  /** While a class follows it, its run must outlast a visit to another page. */
+  isFollowed = false;
+
   /** In a frame or a class, the address is not its own to change. */
   constructor(private readonly hasAddress: boolean) {}
 
@@ -60,10 +63,12 @@ export class Session {
   followAddress() {
     return attempt(this.trouble, async () => {
       const catalog = await this.loadCatalog();
-      const family = recallForAddress();
+      const key = keyForAddress();
+      const family = recall(key);
       this.memorise();
-      this.entry = history.state?.key ? history.state : newEntry();
-      history.replaceState(this.entry, "", location.hash === RESUME ? "./" : location.href);
+      this.entry = key ? { key } : newEntry();
+      resumeAddress("lab", "./");
+      history.replaceState(this.entry, "");
       if (family) {
         this.family.restore(family);
         return history.replaceState(this.entry, "", this.address);
@@ -76,6 +81,12 @@ export class Session {
       if (run.speed || run.status === "running") this.speed.value = run.speed;
       if (run.status === "paused") this.family.mirror();
     });
+  }
+
+  returnTo(key: string) {
+    this.memorise();
+    history.pushState({ key }, "");
+    this.followAddress();
   }
 
   /** Where there are forks, the new run joins them. */
@@ -210,12 +221,13 @@ export class Session {
     }, false);
 
   memorise() {
-    const family = this.family.remembered(Boolean(shared.value));
+    const family = this.family.remembered(Boolean(shared.value) || this.isFollowed);
     if (this.branch) remember(this.entry.key, family);
     return family;
   }
 
   release() {
+    noteAddress("lab");
     this.family.release(this.memorise() !== null);
   }
 

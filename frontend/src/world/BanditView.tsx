@@ -45,6 +45,8 @@ export function BanditView(props: WorldProps & { picture: BanditPicture; room: S
   const [marks, { move }] = [marksOf(view), view.latest];
   const greedy = actionsIn(layer.arrows?.(0));
   const every = Math.ceil(30 / pitch);
+  // Where only some arms can be labelled, the best is one of them.
+  const labelled = (greedy[0] ?? 0) % every;
   return (
     <div
       class="board"
@@ -106,7 +108,7 @@ export function BanditView(props: WorldProps & { picture: BanditPicture; room: S
               {move?.action === arm && !isRacing(view) && (
                 <circle class="reward" cy={y(move.reward)} r={6} />
               )}
-              {arm % every === 0 && (
+              {arm % every === labelled && (
                 <g transform={`translate(0 ${height - BELOW})`}>
                   <text class="name" y={22} font-weight={greedy.includes(arm) ? 700 : 400}>
                     {arm + 1}

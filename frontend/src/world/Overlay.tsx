@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Editor } from "../editor/editor";
+import { zoom } from "../state/display";
 import type { View } from "../state/view";
 import { type Board, CORNERS, canSplit, centreOf, type Layout, type Point } from "./board";
 import { Axes, Landmarks, Prizes } from "./furniture";
@@ -68,7 +69,7 @@ export function Overlay(props: Props) {
   };
   const radius = Math.max(
     4.5,
-    Math.min(16, cell * (aside ? 0.13 : isSplit && cell >= 80 ? 0.11 : 0.22)),
+    Math.min(16, cell * (aside ? 0.13 : isSplit && cell * zoom.value >= 80 ? 0.11 : 0.22)),
   );
   const marks = editor ? null : marksOf(view);
   const stroke = Math.max(2, Math.min(4.5, cell / 18));
@@ -133,7 +134,7 @@ export function Overlay(props: Props) {
   );
 }
 
-/** On the cell's upper edge, unless the agent has just gone that way. */
+/** On the cell's upper edge, unless the agent has just gone that way or the world ends there. */
 function changePlace(
   { latest: { move } }: View,
   { state }: Entry,
@@ -141,7 +142,8 @@ function changePlace(
   half: number,
 ) {
   const [x, y] = centre(state);
-  const wentUp = move !== null && centre(move.next_state)[1] < y;
+  const rise = move ? y - centre(move.next_state)[1] : 0;
   const distance = half > 50 ? half + 2 : half + 13;
-  return [x, Math.max(0, y + (wentUp ? distance : -distance))] as const;
+  const isBelow = rise > 0 || (rise === 0 && y < distance);
+  return [x, Math.max(0, y + (isBelow ? distance : -distance))] as const;
 }

@@ -12,14 +12,15 @@ import { TablesView } from "./TablesView";
 import { TaxiView } from "./TaxiView";
 
 /** On a phone the card has no height of its own, so the world asks for the height that suits it. */
-export function phoneHeight(view: View, isPair: boolean): string {
+export function phoneHeight(view: View, isPair: boolean, isBare: boolean): string {
   const { picture } = view.scene;
   if (isPair && picture.kind !== "grid") return "620px";
-  if (picture.kind === "taxi") return `calc(100cqw + ${hasActionValues(view) ? 250 : 90}px)`;
+  if (picture.kind === "taxi")
+    return `calc(100cqw + ${isBare ? 0 : hasActionValues(view) ? 250 : 90}px)`;
   if (picture.kind !== "grid") return picture.kind === "graph" ? "400px" : "340px";
   const aspect = picture.rows.length / (picture.rows[0]?.length ?? 1);
   if (isPair) return `calc(${2 * aspect} * (100cqw - 22px) + 110px)`;
-  const bars = hasActionValues(view) && aspect < 0.72 ? 150 : 0;
+  const bars = !isBare && hasActionValues(view) && aspect < 0.72 ? 150 : 0;
   return `calc(${Math.min(aspect, 1.4)} * (100cqw - 22px) + ${(picture.wind.length ? 44 : 22) + bars}px)`;
 }
 

@@ -7,7 +7,7 @@ import { whole } from "../format";
 import { BufferBar } from "../network/BufferBar";
 import { useFilm } from "../network/useFilm";
 import type { Branch } from "../state/branch";
-import { presents } from "../state/display";
+import { isCramped, presents } from "../state/display";
 import type { Mode, Tools } from "../state/tools";
 import { plans, type View } from "../state/view";
 import { type Size, useSize } from "../useSize";
@@ -85,7 +85,7 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
       {...{ view, truth, selected, onSelect, fan }}
       layer={shown}
       room={size}
-      isBare={Boolean(pair || title) || presents.value}
+      isBare={Boolean(pair || title) || presents.value || isCramped.value}
       pinned={isInHand ? (tools.pinned.value?.state ?? null) : null}
       onPin={(state) => branch.origin.isFed || tools.pin(state)}
       editor={isInHand && tools.mode.value === "edit" ? tools.editor : undefined}
@@ -108,7 +108,11 @@ export function WorldCard({ tools, branch, view, title, isInHand, fan }: Props) 
           </>
         )}
       </div>
-      <div class="room" ref={ref} style={{ "--phone-height": phoneHeight(view, Boolean(pair)) }}>
+      <div
+        class="room"
+        ref={ref}
+        style={{ "--phone-height": phoneHeight(view, Boolean(pair), isCramped.value) }}
+      >
         <FilmedMove.Provider value={filmed}>
           {room.width > 0 &&
             (pair ? (

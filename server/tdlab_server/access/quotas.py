@@ -31,11 +31,15 @@ def _check(field: str, what: str, count: float, limit: int) -> None:
 def _check_not_deep(is_deep: bool) -> None:
     if is_deep:
         cause = "This link does not let guests train DQN."
-        raise Forbidden("agent.algorithm", cause, f"Use another method, {_ASK}.")
+        raise Forbidden("agent.algorithm", cause, "Ask the owner for one that does.")
 
 
 def is_limited(guest: Guest | None) -> bool:
     return guest is not None and not guest.share.record.allows_heavy
+
+
+def are_limited(guests: Collection[Guest]) -> bool:
+    return bool(guests) and all(map(is_limited, guests))
 
 
 def check_body(guest: Guest, headers: Headers) -> None:

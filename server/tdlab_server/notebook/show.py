@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from tdlab.errors import SpecError
+from tdlab.errors import SpecError, quote, suggest
 from tdlab.live.handed import Handed
 from tdlab.script import prepare_run
 from tdlab.spec.files import spec_in
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _CONTROLS = "play step timeline speed restart layers present settings more fork drive edit guess"
 _CONTROLS += " code tabs options"
+_OPTIONS = "theme autoplay step speed title layer tab series by centre band smooth span log heat"
 
 
 def _text(value: object) -> str:
@@ -32,7 +33,7 @@ def show(
     height: int = 540,
     **options: Any,
 ) -> "View":
-    """Show a run's spec or a sweep's, live, in a notebook. `options` are those of an embed.
+    """Show a run or a sweep, live, in a notebook. `options` are those of an embed.
 
     Given only a world, it shows a learner of your own: call `update` on what it returns. The
     truth is then that of `gamma`, and of `policy` if there is one.
@@ -42,9 +43,14 @@ def show(
     except ModuleNotFoundError:
         cause = "A notebook's view needs anywidget, which is not installed."
         raise SpecError("", cause, "Install tdlab with its notebook extra.") from None
+    for name in options.keys() - _OPTIONS.split():
+        fix = suggest(name, ["gamma", "policy", "panels", "controls", "height", *_OPTIONS.split()])
+        where = "A method's settings go in a spec, and a table goes to update."
+        raise SpecError(name, f"show has no option {quote(name)}.", f"{where} {fix}")
     given = {"panels": panels, "controls": controls, **options}
     query = {name: _text(value) for name, value in given.items() if value is not None}
-    subject = spec_in(subject)
+    of_result = getattr(subject, "spec", None)
+    subject = of_result if isinstance(of_result, Mapping) else spec_in(subject)
     names = subject.keys() if isinstance(subject, Mapping) else set()
     view: View
     if not names & {"env", "agent", "base", "variants"}:

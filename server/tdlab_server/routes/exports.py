@@ -9,6 +9,7 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import ConfigDict, Field
 
+from tdlab import limits
 from tdlab.sweeps.curves import Look
 from tdlab_server.routes.common import Caller, NamedRun, Runs, Sweeps, api_router, download
 from tdlab_server.routes.figures import SOURCES
@@ -18,6 +19,7 @@ from tdlab_server.sweeps.figures import Cases
 router = api_router("exports")
 
 _one_guest = asyncio.Lock()
+Opening = Annotated[int, Query(ge=0, le=limits.STEPS, description="The step that it opens at.")]
 
 
 class FigureOptions(Look):
@@ -27,10 +29,10 @@ class FigureOptions(Look):
 
 
 async def _exporter(
-    runs: Runs, sweeps: Sweeps, guest: Caller, request: Request
+    runs: Runs, sweeps: Sweeps, guest: Caller, request: Request, step: Opening = 0
 ) -> AsyncIterator[Exporter]:
     async with _one_guest if guest else nullcontext():
-        yield Exporter(runs, sweeps, guest, request.url.query)
+        yield Exporter(runs, sweeps, guest, request.url.query, step)
 
 
 Exporting = Annotated[Exporter, Depends(_exporter, scope="function")]

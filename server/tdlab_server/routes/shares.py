@@ -86,9 +86,17 @@ async def get_share(share: NamedShare, request: Request) -> ShareInfo:
 
 @router.patch("/shares/{id}", dependencies=OWNER_ONLY)
 async def change_share(
-    share: NamedShare, allowance: Allowance, shares: AllShares, request: Request
+    share: NamedShare,
+    allowance: Allowance,
+    shares: AllShares,
+    runs: Runs,
+    sweeps: Sweeps,
+    request: Request,
 ) -> ShareInfo:
+    """Large work that is no longer allowed is stopped. Its results can still be read."""
     await shares.change(share, replace(share.record, allows_heavy=allowance.allows_heavy))
+    await runs.stop_forbidden()
+    await sweeps.stop_forbidden()
     return _info(share, request)
 
 

@@ -62,7 +62,7 @@ async def _picture(run: Run, guest: Guest | None, task: str, *options: int) -> R
 
     if may_control(guest, run):
         return Response(await make(), media_type="application/json")
-    key = run.id, task, options
+    key = run.id, task, options, run.status == "running" or run.step
     making = _for_watchers.get(key) or asyncio.ensure_future(make())
     _for_watchers.setdefault(key, making)
     return Response(await asyncio.shield(making), media_type="application/json")

@@ -180,6 +180,12 @@ class Registry:
         await self.store.delete(run.id)
         self._runs.pop(run.id, None)
 
+    async def stop_forbidden(self) -> None:
+        for run in list(self._runs.values()):
+            is_heavy = run.is_deep or run.weight > limits.GUEST_VALUES
+            if is_heavy and quotas.are_limited(run.guests) and not run.is_over:
+                await run.end("stopped", "This link no longer allows DQN or large work.")
+
     async def tidy(self, now: float) -> None:
         """Free the memory of idle stored runs, and delete abandoned unkept ones."""
         for run in list(self._runs.values()):

@@ -52,8 +52,7 @@ class Broadcast(Changing):
         """While it `is_held`, followers stay at the moment that they have, so they can guess."""
         self._run, self._layer, self._is_held = run, layer, is_held
         self._parts = [*_USUAL, part] if part in _ON_REQUEST else _USUAL
-        if not run:
-            self._publish({"run": None})
+        self._publish({"is_held": is_held} | ({} if run else {"run": None}))
         self._restart()
 
     async def follow(self, send: Callable[[str], Awaitable[None]]) -> None:

@@ -56,6 +56,8 @@ class Exporter:
     guest: Guest | None
     # The page's own options, as in the address of an embed.
     query: str
+    # The step that it opens at.
+    opening: int
 
     async def run_page(self, run: Run, is_whole: bool) -> bytes:
         await run.settle()
@@ -137,8 +139,8 @@ class Exporter:
             raise Conflict("id", "This run ended before its first step.", "Export another.")
         info, last = run.info(""), run.present.latest.moment.step
         curves, scene = await run.present.curves(exact=True), run.present.latest_scene
-        arguments = run.spec, last, await self._kept(run), scene, run.is_replayable, room
-        reel, film = await run.aide.call("record", *arguments)
+        arguments = run.spec, last, await self._kept(run), scene, run.is_replayable
+        reel, film = await run.aide.call("record", *arguments, room, self.opening)
         ending = run.record.status if run.is_over else "finished"
         changes = {"name": name, "status": ending, "parent": None, "step": 0, "reached": last}
         about = {"info": info.model_copy(update=changes), "curves": curves, "moments": reel.moments}

@@ -27,6 +27,8 @@ class ShareInfo(Shared):
     url: str
     is_local: bool
     """Whether the link works on this computer only."""
+    showing: str | None
+    """The id of the run that a class follows."""
     heads: int
     """How many guests are connected."""
 

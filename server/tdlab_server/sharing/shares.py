@@ -60,6 +60,7 @@ class Share:
             token=record.token,
             url=f"{base_url}{_PAGES.get(record.kind, 'embed')}#share={record.token}",
             is_local=is_loopback(host_name(base_url)),
+            showing=self.broadcast.run_id,
             heads=len(self.sockets) + max(0, keyless - 1),
         )
 

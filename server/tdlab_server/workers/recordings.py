@@ -31,9 +31,10 @@ def record(
     scene: bytes,
     is_replayable: bool,
     room: int,
+    opening: int,
 ) -> tuple[Reel, bytes | None]:
     """Return the reel, and a greedy episode of the last weights if there can be one."""
-    footage, film = Footage(spec, last, kept), None
+    footage, film = Footage(spec, last, kept, opening), None
     reel = Recorder(footage, scene, map_of if is_replayable else None).record(room)
     if is_replayable and reel.weights:
         with suppress(SpecError):
