@@ -11,7 +11,8 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(server):
+    """By the time that the shared server is up, no page has to wait for a kernel to compile."""
     with sync_playwright() as playwright:
         yield launch(playwright)
 

@@ -88,7 +88,7 @@ def test_everything_works_under_a_prefix_behind_https(proxied, open_page, tmp_pa
 
     press(lab, "Share")
     press(lab, "Make a link")
-    shared = lab.locator("#share").get_by_label("Link", exact=True).last.input_value()
+    shared = lab.locator("#share").get_by_role("textbox", name="Link").input_value()
     assert shared.startswith(f"{base}embed")
     expect(open_page(shared, ignore_https_errors=True).locator("[data-step]")).not_to_have_text("0")
     lab.reload()

@@ -32,6 +32,7 @@ export function Chart({ title, drawing, onPick, children }: Props) {
     fontsLoaded.value,
   ];
   useLayoutEffect(() => {
+    plot.current = null;
     if (!size.width) return;
     const parent = ref.current as HTMLElement;
     plot.current = createPlot(parent, size, drawing, setHovered, (x) => pick.current(x));

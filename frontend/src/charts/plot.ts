@@ -132,6 +132,14 @@ function tickLabels(ticks: number[]) {
 
 const NO_LINE: Line = { colour: "", x: [], y: [] };
 
+const dataOf = ({ band = [NO_LINE, NO_LINE], lines, isLog, y: [least] }: Drawing) =>
+  uPlot.join(
+    [...band, ...lines].map(({ x, y }) => [
+      x,
+      isLog ? y.map((value) => (value ? Math.max(value, least / 10) : null)) : y,
+    ]),
+  );
+
 const paintOf = (colour: string) => (colour.startsWith("#") ? colour : ink(colour));
 
 /** Returns a function that redraws. The number and colours of the lines cannot change. */
@@ -210,7 +218,7 @@ export function createPlot(
         ],
       },
     },
-    [],
+    dataOf(first),
     parent,
   );
   plot.over.addEventListener("click", ({ clientX }) =>
@@ -219,18 +227,7 @@ export function createPlot(
   return {
     draw(next: Drawing) {
       drawing = next;
-      plot.setData(
-        uPlot.join(
-          [...(next.band ?? [NO_LINE, NO_LINE]), ...next.lines].map(({ x, y }) => [
-            x,
-            next.isLog
-              ? y
-                  .map((value) => value && Math.max(value, next.y[0] / 10))
-                  .map((value) => value || null)
-              : y,
-          ]),
-        ),
-      );
+      plot.setData(dataOf(next));
       plot.setScale("x", { min: next.x[0], max: next.x[1] });
     },
     destroy: () => plot.destroy(),

@@ -57,7 +57,9 @@ def _settings(run: Run) -> Fields:
 
 async def _picture(run: Run, guest: Guest | None, task: str, *options: int) -> Response:
     async def make() -> bytes:
-        made: bytes = await run.aide.call(task, _settings(run), await _weights(run), *options)
+        # A watcher's map is made where the run is: there are few, and no network has to be loaded.
+        pool = run.pool if task == "value_map" else run.aide
+        made: bytes = await pool.call(task, _settings(run), await _weights(run), *options)
         return made
 
     if may_control(guest, run):

@@ -59,7 +59,7 @@ class Run(Held):
 
     @property
     def aide(self) -> Pool:
-        """Where questions about it are answered. A guest's never go to the owner's workers."""
+        """Where questions about it are answered. A guest's go to the guests' workers."""
         pools = self._pools.of_caller
         return pools.deep if self.is_deep else pools.tabular
 
