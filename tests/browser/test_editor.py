@@ -11,7 +11,6 @@ from tests.browser.lab import (
     board_point,
     expect_status,
     expect_step,
-    picture_of,
     press,
     rewind,
     run_file,
@@ -124,6 +123,12 @@ def choose(page, name, content):
     page.locator("input[type=file]").set_input_files(file)
 
 
+def drawing_of(page):
+    """What is drawn, exactly. A screenshot's antialiasing depends on what was there before."""
+    pixels = page.locator(".board canvas").evaluate("canvas => canvas.toDataURL()")
+    return pixels, page.locator(".board .overlay").inner_html()
+
+
 def test_a_run_and_a_world_are_handed_to_another_tdlab(server, open_page, tmp_path):
     page = open_page(server.url)
     rewind(page)
@@ -134,7 +139,7 @@ def test_a_run_and_a_world_are_handed_to_another_tdlab(server, open_page, tmp_pa
     press(page, "Drive")
     press(page, "up")
     expect(page.locator(".reason")).to_contain_text("You chose up")
-    handed_in, picture = run_file(page), picture_of(page)
+    handed_in, picture = run_file(page), drawing_of(page)
     press(page, "Files")
     with page.expect_download() as download:
         page.get_by_role("button", name="World JSON").click()
@@ -147,7 +152,7 @@ def test_a_run_and_a_world_are_handed_to_another_tdlab(server, open_page, tmp_pa
         choose(marker, "run.json", json.dumps(handed_in).encode("utf-8-sig"))
         expect_step(marker, handed_in["step"])
         expect_status(marker, "paused")
-        assert picture_of(marker) == picture
+        assert drawing_of(marker) == picture
         choose(marker, "world.json", download.value.path().read_bytes())
         expect_step(marker, 0)
         expect_truth(marker, maze(rows=["...G", ".#.P", "S.#."]))
