@@ -11,7 +11,9 @@ from pydantic import create_model
 
 from tdlab import limits
 from tdlab.catalog import Catalog, Setting, catalog, settings_of
-from tdlab.live.messages import PROTOCOL, Film, History, Part, ServerMessage, ValueMap
+from tdlab.live.messages import PROTOCOL, Part, ServerMessage
+from tdlab.live.moment_shapes import History
+from tdlab.live.weight_shapes import Film, ValueMap
 from tdlab.problem import prepare
 from tdlab.spec.grid import Grid
 from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport, SweepPage

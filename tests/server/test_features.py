@@ -12,7 +12,7 @@ from safetensors.numpy import load, load_file
 
 import tdlab
 from scripts.server import Server
-from tdlab.live.messages import Film, ValueMap
+from tdlab.live.weight_shapes import Film, ValueMap
 from tdlab_server.cli import main
 from tests.engine.test_features import tiles
 from tests.helpers import assert_close, spec

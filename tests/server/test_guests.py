@@ -163,11 +163,12 @@ def test_taking_leave_back_stops_the_large_work_only(server, guest_of):
     guest, large = guest_of(share), spec("Taxi-v4", seeds=200)
     paths = [
         start(guest, large, speed=0),
+        start(guest, spec(scattered_grid(101), episodes=1), speed=0),
         start(guest, {"base": large | {"episodes": 20_000}}, "sweeps", speed=0),
         start(guest, spec(), speed=0),
     ]
     server.http.patch(f"/api/shares/{share['id']}", json={"allows_heavy": False})
-    assert [guest.get(path).json()["status"] for path in paths] == ["stopped", "stopped", "paused"]
+    assert [guest.get(path).json()["status"] for path in paths] == ["stopped"] * 3 + ["paused"]
 
 
 def test_a_fork_cannot_get_round_the_limits(server, guest_of):

@@ -12,7 +12,7 @@ from safetensors.torch import load, load_file
 import tdlab
 from scripts.policies import sequential
 from scripts.server import Server, eventually
-from tdlab.live.messages import Film, ValueMap
+from tdlab.live.weight_shapes import Film, ValueMap
 from tdlab_server.cli import main
 from tests.helpers import assert_close, spec
 from tests.results import ALL_PARTS, assert_same_results, checked_messages

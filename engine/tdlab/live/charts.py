@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tdlab.live.messages import Chart
+from tdlab.live.scene_shapes import Chart
 from tdlab.planning.truth import Reference
 from tdlab.problem import AnyProblem, Problem
 from tdlab.spec.dqn import Dqn

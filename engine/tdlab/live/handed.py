@@ -13,8 +13,8 @@ from tdlab.encoding import encode, rows
 from tdlab.errors import SpecError, quote
 from tdlab.experiments.curves import Buckets
 from tdlab.live.frames import as_bits, rounded
-from tdlab.live.messages import Chart
 from tdlab.live.scene import encode_scene
+from tdlab.live.scene_shapes import Chart
 from tdlab.live.tables import read_policy, read_table
 from tdlab.moment import values_of
 from tdlab.planning.truth import evaluated_policy, references
@@ -35,19 +35,23 @@ def _tail(returns: Any, start: int) -> list[float]:
         raise SpecError("returns", cause, "Give the return of each episode so far.") from None
 
 
+def _problem_of(env: Any, gamma: float | None, policy: Any) -> Problem:
+    agent = {"algorithm": "q-learning" if policy is None else "sarsa", "policy": policy}
+    agent = {name: value for name, value in agent.items() if value is not None}
+    problem = prepare({"env": named_env(env), "agent": agent, "gamma": gamma})
+    if not isinstance(problem, Problem):
+        cause = "This world has no list of states, so it has no table to hand over."
+        raise SpecError("env", cause, "Use a grid, an MDP, FrozenLake, Taxi or the like.")
+    return problem
+
+
 class Handed:
     def __init__(self, env: Any, gamma: float | None, policy: Any) -> None:
         """Without a `policy`, the truth is the optimal values."""
         policy = policy.tolist() if isinstance(policy, np.ndarray) else policy
         if isinstance(policy, Mapping):
-            policy = read_policy(policy, Handed(env, gamma, None)._problem.world)
-        agent = {"algorithm": "q-learning" if policy is None else "sarsa", "policy": policy}
-        agent = {name: value for name, value in agent.items() if value is not None}
-        problem = prepare({"env": named_env(env), "agent": agent, "gamma": gamma})
-        if not isinstance(problem, Problem):
-            cause = "This world has no list of states, so it has no table to hand over."
-            raise SpecError("env", cause, "Use a grid, an MDP, FrozenLake, Taxi or the like.")
-        self._problem: Problem = problem
+            policy = read_policy(policy, _problem_of(env, gamma, None).world)
+        self._problem = problem = _problem_of(env, gamma, policy)
         self._truth = references(problem)[0]
         self._policy = evaluated_policy(problem)
         self._q: Floats | None = np.zeros(problem.world.shape)

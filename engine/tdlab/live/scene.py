@@ -7,7 +7,7 @@ from tdlab.encoding import encode, rows
 from tdlab.live.approximation import feature_info
 from tdlab.live.charts import charts_of
 from tdlab.live.frames import as_bits
-from tdlab.live.messages import Change, CodeLine, Method
+from tdlab.live.scene_shapes import Change, CodeLine, Method
 from tdlab.planning.solution import Solution
 from tdlab.planning.truth import Reference, evaluated_policy, expected_return, references
 from tdlab.problem import AnyProblem, Problem

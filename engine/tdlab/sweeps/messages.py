@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tdlab.live.messages import Column, Status
+from tdlab.live.messages import Status
+from tdlab.live.moment_shapes import Column
 from tdlab.sweeps.plan import Axis
 from tdlab.worlds.pictures import Shape
 

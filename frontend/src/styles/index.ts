@@ -13,6 +13,8 @@ import "./network.css";
 import "./features.css";
 import "./runs.css";
 import "./compare.css";
+import "./figures.css";
+import "./stages.css";
 import "./sharing.css";
 import "./framed.css";
 import "./present.css";

@@ -77,6 +77,14 @@ def check_sweep(plan: Plan) -> None:
     _check("seeds", "steps' worth of work", cost, limits.GUEST_SWEEP_STEPS)
 
 
+def is_heavy(work: AnyProblem | Plan) -> bool:
+    try:
+        check_sweep(work) if isinstance(work, Plan) else check_run(work)
+    except Forbidden:
+        return True
+    return False
+
+
 def weight_of(problem: AnyProblem) -> int:
     return values_kept(problem) * problem.spec.seeds
 

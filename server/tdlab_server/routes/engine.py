@@ -6,7 +6,9 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from tdlab.catalog import Catalog, catalog
-from tdlab.live.messages import PROTOCOL, Column, Table, Undefined
+from tdlab.live.messages import PROTOCOL
+from tdlab.live.moment_shapes import Column, Table
+from tdlab.live.scene_shapes import Undefined
 from tdlab.spec.requests import SolveSpec
 from tdlab.worlds.pictures import Shape
 from tdlab_server.routes.common import Runs, api_router

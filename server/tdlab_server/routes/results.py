@@ -6,7 +6,7 @@ from fastapi import Path, Query, Response
 from pydantic import Field
 
 from tdlab import limits
-from tdlab.live.messages import Curves, History, Values
+from tdlab.live.moment_shapes import Curves, History, Values
 from tdlab.spec.base import Model
 from tdlab_server.refusals import json_response
 from tdlab_server.routes.common import CsvResponse, NamedRun, api_router, download

@@ -11,7 +11,7 @@ from safetensors.numpy import save
 
 from tdlab import limits
 from tdlab.arrays import Arrays
-from tdlab.live.messages import Film, ValueMap
+from tdlab.live.weight_shapes import Film, ValueMap
 from tdlab.script import Script
 from tdlab.spec.base import Model
 from tdlab.spec.patches import Fields
@@ -20,6 +20,7 @@ from tdlab_server.refusals import Conflict
 from tdlab_server.routes.common import Caller, NamedRun, api_router, download
 from tdlab_server.runs.results import moment_of
 from tdlab_server.runs.run import Run
+from tdlab_server.workers.pool import Pool
 
 router = api_router("weights")
 
@@ -55,10 +56,8 @@ def _settings(run: Run) -> Fields:
     return script.settings(script.phase_at(run.step))
 
 
-async def _picture(run: Run, guest: Guest | None, task: str, *options: int) -> Response:
+async def _picture(run: Run, guest: Guest | None, pool: Pool, task: str, *options: int) -> Response:
     async def make() -> bytes:
-        # A watcher's map is made where the run is: there are few, and no network has to be loaded.
-        pool = run.pool if task == "value_map" else run.aide
         made: bytes = await pool.call(task, _settings(run), await _weights(run), *options)
         return made
 
@@ -93,7 +92,7 @@ async def get_film(
     run: NamedRun, options: Annotated[FilmOptions, Query()], guest: Caller
 ) -> Response:
     """Play one greedy episode with the first seed's weights. The run is not affected."""
-    return await _picture(run, guest, "film", options.luck)
+    return await _picture(run, guest, run.aide, "film", options.luck)
 
 
 @router.get("/runs/{id}/map", response_model=ValueMap)
@@ -101,4 +100,5 @@ async def get_map(
     run: NamedRun, options: Annotated[MapOptions, Query()], guest: Caller
 ) -> Response:
     """The first seed's values and policy over two dimensions, with the others at rest."""
-    return await _picture(run, guest, "value_map", options.x, options.y)
+    # A watcher's map is made where the run is: there are few, and no network has to be loaded.
+    return await _picture(run, guest, run.pool, "value_map", options.x, options.y)

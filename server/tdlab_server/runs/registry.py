@@ -142,6 +142,7 @@ class Registry:
         self._runs[record.id] = run = Run(record, parts, kept, self.store, pools)
         if guest:
             run.guests, run.weight = {guest}, quotas.weight_of(problem)
+            run.is_heavy = quotas.is_heavy(problem)
             run.most_episodes = limits.GUEST_EPISODES if quotas.is_limited(guest) else None
         return run
 
@@ -182,8 +183,7 @@ class Registry:
 
     async def stop_forbidden(self) -> None:
         for run in list(self._runs.values()):
-            is_heavy = run.is_deep or run.weight > limits.GUEST_VALUES
-            if is_heavy and quotas.are_limited(run.guests) and not run.is_over:
+            if run.is_heavy and quotas.are_limited(run.guests) and not run.is_over:
                 await run.end("stopped", "This link no longer allows DQN or large work.")
 
     async def tidy(self, now: float) -> None:

@@ -50,6 +50,8 @@ class Run(Held):
         self.lock = asyncio.Lock()
         # A guest's run may have any budget, but is stopped here.
         self.most_episodes: int | None = None
+        # Whether a guest needs the owner's leave for it.
+        self.is_heavy = False
         self._viewers = 0
         self._ending: asyncio.Task[None] | None = None
 

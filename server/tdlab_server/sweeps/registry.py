@@ -17,7 +17,7 @@ from tdlab.sweeps.messages import Outline, SweepInfo
 from tdlab.sweeps.plan import Case, Plan, plan_sweep
 from tdlab_server.access import quotas
 from tdlab_server.access.callers import Guest, may_watch, missing
-from tdlab_server.refusals import Conflict, Forbidden
+from tdlab_server.refusals import Conflict
 from tdlab_server.store.records import SweepRecord
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.sweep import Sweep, info_of
@@ -142,10 +142,8 @@ class SweepRegistry:
         self._sweeps.pop(sweep.id, None)
 
     async def stop_forbidden(self) -> None:
-        for sweep in [each for each in self._sweeps.values() if quotas.are_limited(each.guests)]:
-            try:
-                quotas.check_sweep(sweep.plan)
-            except Forbidden:
+        for sweep in list(self._sweeps.values()):
+            if quotas.are_limited(sweep.guests) and quotas.is_heavy(sweep.plan):
                 await sweep.halt("stopped")
 
     async def resume(self) -> None:
