@@ -7,6 +7,8 @@ from benchmarks.dqn import dqn_learning, dqn_speed
 from benchmarks.engine import learning, solving
 from benchmarks.exports import exports
 from benchmarks.features import features
+from benchmarks.lesson_claims import lesson_claims
+from benchmarks.lessons import lessons
 from benchmarks.methods import methods
 from benchmarks.page import page
 from benchmarks.serving import serving
@@ -24,8 +26,10 @@ GROUPS = {
     "page": page,
     "classroom": classroom,
     "exports": exports,
+    "lessons": lessons,
     "dqn": dqn_speed,
     "dqn-learning": dqn_learning,
+    "lesson-claims": lesson_claims,
 }
 
 

@@ -21,13 +21,8 @@ class Row(NamedTuple):
         return bool(too_low or (self.at_most is not None and self.measured > self.at_most))
 
     def __str__(self) -> str:
-        bound = (
-            f"≥ {self.at_least:,}"
-            if self.at_least
-            else f"≤ {self.at_most:,}"
-            if self.at_most
-            else ""
-        )
+        limits = {"≥": self.at_least, "≤": self.at_most}
+        bound = ", ".join(f"{sign} {at:,}" for sign, at in limits.items() if at is not None)
         number = f"{self.measured:,.0f}" if abs(self.measured) >= 100 else f"{self.measured:.3g}"
         return f"| {self.what} | {number}{self.unit} | {bound}{' MISSED' * self.missed} |"
 

@@ -4,6 +4,12 @@ import shutil
 
 from playwright.sync_api import Browser, Playwright
 
+# Matches once a lesson's step has something to show, and a figure has all of its seeds.
+STEP_SHOWN = (
+    ".showing[aria-busy=false] "
+    ":is(.world, .inspector, .charts, .room, .drawn[data-status=finished])"
+)
+
 
 def chromium_on_path() -> str | None:
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)

@@ -5,19 +5,22 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import create_model
 
 from tdlab import limits
 from tdlab.catalog import Catalog, Setting, catalog, settings_of
 from tdlab.live.messages import PROTOCOL, Part, ServerMessage
-from tdlab.live.moment_shapes import History
+from tdlab.live.moment_shapes import History, Moves, StepSizeSums
 from tdlab.live.weight_shapes import Film, ValueMap
 from tdlab.problem import prepare
 from tdlab.spec.grid import Grid
 from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport, SweepPage
+from tdlab.sweeps.series import COMBINED
 from tdlab.worlds.catalogue import CATALOGUE
+from tdlab_server.lessons.messages import Course, LessonInfo, Opened
+from tdlab_server.lessons.views import Aspect, Layer
 from tdlab_server.routes.runs import RunPage
 from tdlab_server.sharing.messages import Identity, ShareList
 
@@ -56,6 +59,11 @@ def typescript() -> str:
         case=CaseInfo,
         shares=ShareList,
         identity=Identity,
+        moves=Moves,
+        sums=StepSizeSums,
+        course=Course,
+        lesson=LessonInfo,
+        opened=Opened,
     )
     schema = _plain(api.model_json_schema(mode="serialization")) | {"title": "Api"}
     banner = "// Generated from the Python messages by `make generate`. Edit those instead."
@@ -68,7 +76,12 @@ def typescript() -> str:
         encoding="utf-8",
         check=True,
     ).stdout
-    return f"{types}\nexport const PROTOCOL = {PROTOCOL};\n"
+    lists = {"LAYERS": get_args(Layer), "ASPECTS": get_args(Aspect), "COMBINED": COMBINED}
+    constants = "".join(
+        f"export const {name} = {json.dumps(value, ensure_ascii=False)} as const;\n"
+        for name, value in lists.items()
+    )
+    return f"{types}\nexport const PROTOCOL = {PROTOCOL};\n{constants}"
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

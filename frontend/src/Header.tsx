@@ -4,9 +4,19 @@ import { Icon } from "./Icon";
 import { RESUME } from "./state/memory";
 import { dark, toggleTheme } from "./state/theme";
 
-const PAGES = { Lab: `./${RESUME}`, Compare: `compare${RESUME}`, Runs: "runs", API: "docs" };
+const PAGES = {
+  Lessons: "lessons",
+  Lab: `./${RESUME}`,
+  Compare: `compare${RESUME}`,
+  Runs: "runs",
+  API: "docs",
+};
 
-const OWNER_ONLY = ["Runs", "API"];
+function isOpen(page: string): boolean {
+  const kind = shared.value?.kind;
+  if (page === "Lessons") return !kind || ["lesson", "class", "homework"].includes(kind);
+  return !kind || !["Runs", "API"].includes(page);
+}
 
 interface Props {
   page: keyof typeof PAGES;
@@ -18,7 +28,7 @@ export const Header = ({ page, children }: Props) => (
     <h1>tdlab</h1>
     <nav>
       {Object.entries(PAGES)
-        .filter(([name]) => !(shared.value && OWNER_ONLY.includes(name)))
+        .filter(([name]) => isOpen(name))
         .map(([name, href]) => (
           <a
             key={name}

@@ -1,8 +1,8 @@
-/** What the Lab and Compare have in their headers, where they are not embedded. */
+/** What the Lab, Compare and the lessons have in their headers, where they are not embedded. */
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Catalog } from "./api/generated";
+import type { Catalog, LessonInfo } from "./api/generated";
 import { shared } from "./api/token";
 import type { Comparison } from "./compare/comparison";
 import { Header } from "./Header";
@@ -11,6 +11,8 @@ import { PresentButton } from "./lab/Caption";
 import { Files } from "./lab/Files";
 import { RunStatus } from "./lab/Notice";
 import { Save } from "./lab/Save";
+import { place } from "./lessons/place";
+import { ShareStep } from "./lessons/ShareStep";
 import { runTitle, sweepTitle } from "./runs/title";
 import { Share } from "./share/Share";
 import { figureSharing, runSharing } from "./share/sharing";
@@ -71,3 +73,12 @@ export function CompareHeader({ comparison }: { comparison: Comparison }) {
     </Header>
   );
 }
+
+export const LessonHeader = (lesson: LessonInfo | null) => (
+  <Header page="Lessons">
+    {lesson?.steps[place.value.step - 1]?.view && !shared.value && (
+      <ShareStep lesson={lesson} place={place.value} />
+    )}
+    {lesson && <PresentButton />}
+  </Header>
+);

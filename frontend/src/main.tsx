@@ -20,8 +20,9 @@ import { Embed } from "./embed/Embed";
 import { Host } from "./embed/host";
 import { Reader } from "./embed/reader";
 import { findShared } from "./embed/shared";
-import { CompareHeader, LabHeader } from "./Headers";
+import { CompareHeader, LabHeader, LessonHeader } from "./Headers";
 import { Lab } from "./lab/Lab";
+import { followLessons, Lessons } from "./lessons/Lessons";
 import { RunList } from "./runs/RunList";
 import { SignIn } from "./SignIn";
 import { pagePath } from "./state/address";
@@ -96,6 +97,10 @@ async function page() {
     return <SignIn trouble={error as Trouble} />;
   }
   if (pagePath() === "class") return <Following audience={new Audience()} />;
+  if (/^lessons\b/.test(pagePath())) {
+    followLessons();
+    return <Lessons header={LessonHeader} />;
+  }
   if (pagePath() === "runs") return <RunList />;
   if (!/^(compare|sweeps\/)/.test(pagePath())) return lab(opensClass);
   const comparison = follow(new Comparison(true));

@@ -13,12 +13,15 @@ from tdlab_server.access.fairness import Threads, Throttle
 from tdlab_server.access.guard import Guard
 from tdlab_server.access.policy import Policy
 from tdlab_server.held import KEPT_IDLE_SECONDS
+from tdlab_server.lessons.library import Library
+from tdlab_server.lessons.stage import Stage
 from tdlab_server.refusals import MAX_BODY, install_refusals
 from tdlab_server.routes import (
     engine,
     exports,
     figures,
     files,
+    lessons,
     pages,
     results,
     runs,
@@ -52,6 +55,7 @@ def create_app(
     gym_ids: Sequence[str] = (),
     cluster: str | None = None,
     expects_guests: bool = False,
+    library: Library | None = None,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
@@ -66,6 +70,8 @@ def create_app(
             "registry": registry,
             "sweeps": held_sweeps,
             "shares": Shares(store, await store.shares()),
+            "library": library or Library(),
+            "stage": Stage(registry, held_sweeps),
             "policy": policy,
             "throttle": Throttle(),
         }
@@ -83,7 +89,8 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    for module in (runs, results, files, weights, stream, sweeps, figures, exports, shares, engine):
+    of_runs = runs, results, files, weights, stream
+    for module in (*of_runs, sweeps, figures, exports, lessons, shares, engine):
         app.include_router(module.router)
     app.include_router(engine.open_router)
     app.include_router(pages.router)

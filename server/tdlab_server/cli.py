@@ -2,6 +2,7 @@
 
 import click
 
+from tdlab_server.commands.lessons import export, prepare
 from tdlab_server.commands.run import run
 from tdlab_server.commands.serve import serve
 from tdlab_server.commands.sweep import sweep
@@ -24,3 +25,5 @@ def main() -> None:
 main.add_command(serve)
 main.add_command(run)
 main.add_command(sweep)
+main.add_command(prepare)
+main.add_command(export)

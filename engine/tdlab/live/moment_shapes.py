@@ -104,6 +104,38 @@ class Latest(Shape):
     """State, action and next state of Dyna's latest planning updates."""
 
 
+class Policies(Shape):
+    """One state's chances of each action, where a policy is fixed."""
+
+    target: list[float] | None
+    """Of the policy whose values are learned. Null for control."""
+    behaviour: list[float] | None
+    """Null where it explores by its values."""
+    is_on_policy: bool
+    """Whether control learns the values of its exploring policy, and not of the greedy one."""
+
+
+class Moves(Shape):
+    """Steps in a row of the first seed."""
+
+    first: int
+    """The number of the first, counted from 1."""
+    episode: list[int]
+    state: list[int]
+    action: list[int]
+    reward: list[float]
+    next_state: list[int]
+    terminated: list[bool]
+
+
+class StepSizeSums(Shape):
+    """What a schedule's first n step sizes add up to."""
+
+    n: list[int]
+    sum: list[float]
+    squares: list[float]
+
+
 class History(Shape):
     """One state through a run, at evenly spaced steps."""
 
@@ -114,6 +146,7 @@ class History(Shape):
     visits: list[int]
     outcomes: list[Outcome]
     """In the world that is on show."""
+    policies: Policies | None
 
 
 class Series(Shape):

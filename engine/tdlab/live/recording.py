@@ -12,6 +12,7 @@ from tdlab.encoding import encode
 from tdlab.learner import Learner
 from tdlab.live.frames import MOMENT_PARTS, FrameParts
 from tdlab.live.patches import Patcher
+from tdlab.live.policies import policies_in
 from tdlab.live.scene import encode_scene
 from tdlab.moment import Moment
 from tdlab.problem import Problem
@@ -116,8 +117,9 @@ class Recorder:
         if not self._map_of:
             return {"scene": self._scene, "outcomes": b"[]"}
         script = self._footage.script
-        problem, outcomes = script.problem(phase), []
+        problem, outcomes, policies = script.problem(phase), [], []
         if isinstance(problem, Problem) and len(problem.world.outcomes.pair) <= _MOST_OUTCOMES:
             outcomes = [problem.world.outcomes_of(s) for s in range(problem.world.shape[0])]
+            policies = policies_in(problem, range(len(outcomes)))
         scene = encode_scene(script, phase, problem, self._columns)
-        return {"scene": scene, "outcomes": encode(outcomes)}
+        return {"scene": scene, "outcomes": encode(outcomes), "policies": encode(policies)}

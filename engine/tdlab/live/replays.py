@@ -10,6 +10,7 @@ from tdlab.learner import Learner
 from tdlab.learning.linear import LinearLearner
 from tdlab.learning.records import DIARY
 from tdlab.live.history import Point, point_of
+from tdlab.live.moment_shapes import Moves
 from tdlab.moment import Moment
 from tdlab.script import Script
 
@@ -70,3 +71,12 @@ def diary(learner: Learner, steps: range, reached: int) -> tuple[Arrays, Arrays]
     if np.isnan(entries["reward"]).all():
         columns["next_state"] = columns["terminated"] = entries["reward"]
     return columns, snapshot
+
+
+def moves(learner: Learner, steps: range) -> dict[str, object]:
+    """In the shape of `Moves`."""
+    columns, _ = diary(learner, steps, reached=0)
+    names = Moves.model_fields.keys() - {"first"}
+    return {name: np.ascontiguousarray(columns[name]) for name in names} | {
+        "first": steps.start + 1
+    }

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,7 @@ from tdlab.arrays import Arrays, Floats
 from tdlab.spec.base import Model
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.series import SPLIT_TITLES
-from tdlab.sweeps.statistics import Band, Centre, middle_and_spread, smoothed
+from tdlab.sweeps.statistics import Band, By, Centre, middle_and_spread, smoothed
 
 # A long curve also keeps its totals over blocks of this many points, for wide windows.
 _BLOCK = 256
@@ -23,7 +23,7 @@ _FEWEST_STEP_POINTS = 1000
 class Look(Model):
     """How seeds become a curve."""
 
-    by: Literal["episode", "step"] = Field(default="episode", description="What the x axis counts.")
+    by: By = Field(default="episode", description="What the x axis counts.")
     centre: Centre = Field(default="mean", description="What is taken over the seeds.")
     band: Band = Field(
         default="interval",

@@ -14,7 +14,7 @@ from tdlab.sweeps.plan import Case, Plan
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.scores import SPANS, scores_of, summary_of
 from tdlab.sweeps.series import RETURNS, SPLIT_TITLES, TITLES
-from tdlab.sweeps.statistics import Centre, band_text
+from tdlab.sweeps.statistics import band_text
 
 CURVE_COLUMNS = ("x", "y", "low", "high", "min", "max")
 _ROWS_AT_ONCE = 50_000
@@ -31,9 +31,11 @@ def entry_of(number: int, case: Case, sample: Sample, name: str) -> dict[str, An
     }
 
 
-def result_of(number: int, case: Case, sample: Sample, name: str, centre: Centre) -> dict[str, Any]:
+def result_of(number: int, case: Case, sample: Sample, name: str, look: Look) -> dict[str, Any]:
     """In the shape of `messages.CaseResult`."""
-    scores: dict[str, Any] = {span: summary_of(sample, name, span, centre) for span in SPANS}
+    scores: dict[str, Any] = {
+        span: summary_of(sample, name, span, look.centre, look.by) for span in SPANS
+    }
     return entry_of(number, case, sample, name) | {"place": case.place, **scores}
 
 

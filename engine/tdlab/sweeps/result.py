@@ -14,7 +14,7 @@ from tdlab.sweeps.plan import Plan
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.scores import SPANS, Span, scores_of
 from tdlab.sweeps.series import SPLIT_TITLES, TITLES, check_series
-from tdlab.sweeps.statistics import Centre
+from tdlab.sweeps.statistics import By, Centre
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,17 +67,20 @@ class SweepResult:
             ]
         )
 
-    def scores(self, series: str = "return", span: Span = "final") -> Floats:
-        """Each seed's mean over the last tenth of its episodes, or over "all"."""
+    def scores(self, series: str = "return", span: Span = "final", by: By = "episode") -> Floats:
+        """Each seed's mean over the last tenth of its episodes or steps, or over "all"."""
         self._check(series, span)
-        return self._stacked([scores_of(sample, series, span) for sample in self.samples])
+        by = Look.parse({"by": by}).by
+        return self._stacked([scores_of(sample, series, span, by) for sample in self.samples])
 
-    def table(self, series: str = "return", centre: Centre = "mean") -> list[dict[str, Any]]:
+    def table(
+        self, series: str = "return", centre: Centre = "mean", by: By = "episode"
+    ) -> list[dict[str, Any]]:
         """For each case, its `final` and `all` scores with their confidence intervals."""
         self._check(series)
-        centre = Look.parse({"centre": centre}).centre
+        look = Look.parse({"centre": centre, "by": by})
         return [
-            reports.result_of(number, case, sample, series, centre)
+            reports.result_of(number, case, sample, series, look)
             for number, (case, sample) in enumerate(zip(self.plan.cases, self.samples, strict=True))
         ]
 

@@ -22,6 +22,8 @@ SPLIT_TITLES = {
     "squared_bias": "Bias²",
     "variance": "Variance",
 }
+# Series that the page draws together, under a name of their own.
+COMBINED = {"split": list(SPLIT_TITLES), "returns": ["return", "greedy_return"]}
 HIGHER_IS_BETTER = {"return", "greedy_return", "predicted", "obtained"}
 # Those that are drawn with the exact policy's return.
 RETURNS = {"return", "greedy_return"}

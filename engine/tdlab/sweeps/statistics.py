@@ -6,6 +6,7 @@ import numpy as np
 
 from tdlab.arrays import Floats, Ints
 
+By = Literal["episode", "step"]
 Centre = Literal["mean", "median"]
 Band = Literal["interval", "quartiles"]
 

@@ -29,6 +29,11 @@ export interface Api {
   case: CaseInfo;
   shares: ShareList;
   identity: Identity;
+  moves: Moves;
+  sums: StepSizeSums;
+  course: Course;
+  lesson: LessonInfo;
+  opened: Opened;
 }
 export interface Snapshot {
   step?: number | null;
@@ -948,6 +953,24 @@ export interface History {
    * In the world that is on show.
    */
   outcomes: Outcome[];
+  policies: Policies | null;
+}
+/**
+ * One state's chances of each action, where a policy is fixed.
+ */
+export interface Policies {
+  /**
+   * Of the policy whose values are learned. Null for control.
+   */
+  target: number[] | null;
+  /**
+   * Null where it explores by its values.
+   */
+  behaviour: number[] | null;
+  /**
+   * Whether control learns the values of its exploring policy, and not of the greedy one.
+   */
+  is_on_policy: boolean;
 }
 export interface SweepPage {
   sweeps: SweepInfo[];
@@ -1110,10 +1133,10 @@ export interface ShareList {
   shares: ShareInfo[];
 }
 export interface ShareInfo {
-  kind: "run" | "sweep" | "overlay" | "class" | "homework";
+  kind: "run" | "sweep" | "overlay" | "lesson" | "class" | "homework";
   title: string | null;
   /**
-   * The ids of the runs, or of the sweep.
+   * The ids of the runs, or of the sweep. For a lesson, its id and a step, as `td/2`.
    */
   targets: string[];
   /**
@@ -1153,10 +1176,10 @@ export interface Identity {
  * What a guest is told of its link.
  */
 export interface Shared {
-  kind: "run" | "sweep" | "overlay" | "class" | "homework";
+  kind: "run" | "sweep" | "overlay" | "lesson" | "class" | "homework";
   title: string | null;
   /**
-   * The ids of the runs, or of the sweep.
+   * The ids of the runs, or of the sweep. For a lesson, its id and a step, as `td/2`.
    */
   targets: string[];
   /**
@@ -1170,5 +1193,137 @@ export interface Shared {
    */
   allows_heavy: boolean;
 }
+/**
+ * Steps in a row of the first seed.
+ */
+export interface Moves {
+  /**
+   * The number of the first, counted from 1.
+   */
+  first: number;
+  episode: number[];
+  state: number[];
+  action: number[];
+  reward: number[];
+  next_state: number[];
+  terminated: boolean[];
+}
+/**
+ * What a schedule's first n step sizes add up to.
+ */
+export interface StepSizeSums {
+  n: number[];
+  sum: number[];
+  squares: number[];
+}
+export interface Course {
+  lessons: LessonCard[];
+  playlists: Playlist[];
+  /**
+   * Why files were left out. Only the owner is told.
+   */
+  faults: string[];
+}
+export interface LessonCard {
+  id: string;
+  title: string;
+  topic: string;
+  /**
+   * HTML.
+   */
+  summary: string;
+  /**
+   * Their titles.
+   */
+  steps: string[];
+  /**
+   * A data URL, if pictures were asked for and it has one.
+   */
+  picture: string | null;
+  /**
+   * Its first, in TeX.
+   */
+  equation: string | null;
+}
+export interface Playlist {
+  id: string;
+  title: string;
+  summary: string;
+  lessons: string[];
+}
+export interface LessonInfo {
+  id: string;
+  title: string;
+  steps: LessonStep[];
+}
+/**
+ * Its texts are HTML, with the TeX of each formula in an element of the class `math`.
+ */
+export interface LessonStep {
+  title: string;
+  text: string;
+  task: ("Predict" | "Try") | null;
+  question: string | null;
+  answer: string | null;
+  view: StepView | null;
+}
+export interface StepView {
+  kind: "run" | "compare";
+  /**
+   * As in the address of an embed.
+   */
+  options: {
+    [k: string]: string;
+  };
+  sliders: StepSlider[];
+  /**
+   * Those of its runs, if two stand side by side.
+   */
+  names: string[];
+  is_slow: boolean;
+}
+export interface StepSlider {
+  name: string;
+  label: string;
+  symbol: string;
+  help: string;
+  /**
+   * Those that are recorded.
+   */
+  values: unknown[];
+  first: unknown;
+  /**
+   * Whether it may also stand between them.
+   */
+  is_free: boolean;
+  is_whole: boolean;
+}
+/**
+ * A step's runs, its sweep, or else a recording of them.
+ */
+export interface Opened {
+  runs: RunInfo[];
+  sweep: SweepInfo | null;
+  recording: string | null;
+  /**
+   * Whether this is the stored result of a slow step.
+   */
+  is_kept: boolean;
+  /**
+   * What makes the same run, or the same sweep.
+   */
+  request: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * A run to open in the Lab: for a sweep, the first seed of its first case.
+   */
+  lab_request: {
+    [k: string]: unknown;
+  } | null;
+}
 
 export const PROTOCOL = 3;
+export const LAYERS = ["Q", "Q₁ Q₂", "V", "Policy", "True", "Error", "TD error", "Visits", "Target", "Replay", "Features", "Footprint"] as const;
+export const ASPECTS = ["Over time", "Backups", "Targets", "Return", "Chances", "Step sizes"] as const;
+export const COMBINED = {"split": ["squared_error", "squared_bias", "variance"], "returns": ["return", "greedy_return"]} as const;

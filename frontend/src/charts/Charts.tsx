@@ -42,7 +42,13 @@ function marksOf(series: string, { scene }: View, hasRoom: boolean): Mark[] {
   );
 }
 
-function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: Range): Drawing {
+function drawingOf(
+  chart: ChartInfo,
+  view: View,
+  { crowd, beside }: Others,
+  x: Range,
+  isMain: boolean,
+): Drawing {
   const { curves, scene } = view;
   const line = (from: Curves, name: string, colour = "text") => ({
     colour,
@@ -50,7 +56,7 @@ function drawingOf(chart: ChartInfo, view: View, { crowd, beside }: Others, x: R
     y: from.series[name]?.mean ?? [],
   });
   const names = Object.keys(chart.series).slice(0, beside ? 1 : undefined);
-  const [first = "", isMain] = [names[0], chart === scene.charts[0]];
+  const first = names[0] ?? "";
   // Beside two lines, a band of only one would mislead, unless the key has room to say which.
   const many = crowd.find(
     (each) => each.series === first && each.x.length && (names.length === 1 || isMain),
@@ -92,6 +98,8 @@ interface Props {
   /** Of this run, and of the one beside it. */
   names: [string, string] | null;
   beside: Curves | null;
+  /** The series whose charts are wanted. Null is all. */
+  only: string[] | null;
   /** Whether there is room for the first chart only. */
   isBrief: boolean;
   /** Whether many seeds are to stand behind it. */
@@ -99,10 +107,11 @@ interface Props {
   onSeek(episode: number): void;
 }
 
-export function Charts({ view, run, names, beside, isBrief, isCrowded, onSeek }: Props) {
+export function Charts({ view, run, names, beside, only, isBrief, isCrowded, onSeek }: Props) {
   const { curves, scene } = view;
   const budget = run.spec.episodes as number | null;
-  const charts = scene.charts.slice(0, isBrief ? 1 : undefined);
+  const wanted = only?.flatMap((name) => scene.charts.filter(({ series }) => name in series));
+  const charts = (wanted?.length ? wanted : scene.charts).slice(0, isBrief ? 1 : undefined);
   const reached = Math.max(...[curves, beside].map((each) => each?.episode.at(-1) ?? 0));
   const x = growingRange(reached, beside ? null : budget);
   const firsts = scene.charts.flatMap(({ series }) => Object.keys(series).slice(0, 1));
@@ -110,7 +119,7 @@ export function Charts({ view, run, names, beside, isBrief, isCrowded, onSeek }:
   const crowd = useCrowd(run, view, banded, x[1], isCrowded);
   const seeds = crowd.find((each) => each.x.length)?.seeds ?? 0;
   const drawings = useMemo(
-    () => charts.map((chart) => drawingOf(chart, view, { crowd, beside }, x)),
+    () => charts.map((chart, at) => drawingOf(chart, view, { crowd, beside }, x, at === 0)),
     [curves, crowd, beside, scene, budget, isBrief, isPast(view) && view.latest.episode],
   );
   const averaged = curves.width > 1 && `mean of ${whole(curves.width)} ${scene.unit}s`;

@@ -10,7 +10,7 @@ import { presents } from "../state/display";
 import { recorded } from "../state/recorded";
 import { type Request, settingsOf, withSetting } from "../state/request";
 import { LayerPicker } from "../world/LayerPicker";
-import { type Comparison, curvesQuery, type Shown } from "./comparison";
+import { type Comparison, curvesQuery } from "./comparison";
 import { type Draft, SPLIT, TABS, type Variant } from "./draft";
 import { FigureView } from "./FigureView";
 import { Form, firstValues, givenIn, requestOf } from "./Form";
@@ -18,6 +18,7 @@ import { captionOf, figuresOf } from "./figure";
 import { Options } from "./Options";
 import { downloadPng } from "./print";
 import { Results } from "./Results";
+import { Sums } from "./Sums";
 import { Worlds } from "./Worlds";
 
 const CSV_POINTS = 100_000;
@@ -86,7 +87,8 @@ function tabsOf({ draft, source }: Comparison) {
   return TABS.filter((tab) => has[tab] && offers("tabs"));
 }
 
-function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | null }) {
+export function Stage({ comparison, hasTable }: { comparison: Comparison; hasTable: boolean }) {
+  const shown = comparison.shown.value;
   const look = comparison.look.value;
   const current = shown?.look.tab === look.tab ? shown : null;
   const figures = useMemo(
@@ -164,7 +166,15 @@ function Stage({ comparison, shown }: { comparison: Comparison; shown: Shown | n
             )}
           </div>
           <p class="caption">{!isEmpty && caption}</p>
-          {current && offers("table") && !presents.value && (
+          {look.sums && look.tab === "Curves" && current?.info && (
+            <Sums
+              sizes={current.info.specs.map((spec, at) => ({
+                label: current.info?.variants[at] ?? "",
+                alpha: (spec as Request).agent.alpha,
+              }))}
+            />
+          )}
+          {current && offers("table") && hasTable && (
             <Results comparison={comparison} shown={current} />
           )}
         </>
@@ -201,7 +211,7 @@ export function Compare({ comparison, title, children }: Props) {
         {catalog && draft && offers("settings") && !presents.value && (
           <Form comparison={comparison} catalog={catalog} draft={draft} />
         )}
-        <Stage comparison={comparison} shown={comparison.shown.value} />
+        <Stage comparison={comparison} hasTable={!presents.value} />
       </main>
       {trouble.value && (
         <p class="notice trouble" role="alert">

@@ -3,7 +3,7 @@ import { capitalised } from "../format";
 import { TextInput } from "../lab/fields";
 import { parseValue, valueText } from "../state/request";
 import type { Comparison } from "./comparison";
-import { type Look, NO_ZOOM, SPLIT } from "./draft";
+import { type Look, NO_ZOOM, RETURNS, SPLIT } from "./draft";
 
 const SPLIT_PARTS = /^(squared_|variance)/;
 
@@ -18,6 +18,9 @@ export function Options({ comparison }: { comparison: Comparison }) {
       [look.series]: capitalised(look.series.replaceAll("_", " ")),
     }),
     ...Object.fromEntries(Object.entries(offered).filter(([name]) => !SPLIT_PARTS.test(name))),
+    ...(((!isStudy && "greedy_return" in offered) || look.series === RETURNS) && {
+      [RETURNS]: "Behaviour and greedy returns",
+    }),
     ...((canSplit || look.series === SPLIT) && { [SPLIT]: "Bias² and variance" }),
   };
   const isSplit = look.series === SPLIT;
@@ -36,7 +39,7 @@ export function Options({ comparison }: { comparison: Comparison }) {
       ))}
     </select>
   );
-  const toggle = (name: "log" | "heat", text: string) => (
+  const toggle = (name: "log" | "heat" | "sums", text: string) => (
     <button
       type="button"
       aria-pressed={look[name]}
@@ -79,6 +82,7 @@ export function Options({ comparison }: { comparison: Comparison }) {
         !isSplit &&
         choice("band", "Band", { interval: "95% interval", quartiles: "middle half" })}
       {toggle("log", "Log")}
+      {!isStudy && shown?.info && toggle("sums", "Σα")}
       {isStudy && shown?.info?.axes.length === 2 && toggle("heat", "Heat map")}
       {canChange && !isStudy && number("smooth", "smooth", 1)}
       {!isStudy && (

@@ -1,6 +1,6 @@
 import type { CaseResult } from "../api/generated";
 import { decimalsFor, fixed, whole } from "../format";
-import { type Comparison, type Shown, scoredSeries } from "./comparison";
+import { type Comparison, type Shown, scoredBy, scoredSeries } from "./comparison";
 import { variantColour } from "./figure";
 
 const MOST_ROWS = 8;
@@ -63,6 +63,7 @@ export function Results({ comparison, shown }: { comparison: Comparison; shown: 
   const { tab, span, case: chosen } = comparison.look.value;
   const isStudy = tab === "Study";
   const series = scoredSeries(shown.look);
+  const all = `All ${scoredBy(shown.look)}s`;
   const extreme = HIGHER_IS_BETTER.test(series) ? "Highest" : "Lowest";
   const open = (result: CaseResult, seed: number) => comparison.openInLab(result.case, seed);
   if (!rows.length) return null;
@@ -80,7 +81,7 @@ export function Results({ comparison, shown }: { comparison: Comparison; shown: 
               Last tenth <small>95% interval</small>
             </th>
             <th>
-              All episodes <small>95% interval</small>
+              {all} <small>95% interval</small>
             </th>
             <th>Seeds</th>
             {comparison.hasAddress && <th>Open a seed in the Lab</th>}
@@ -94,7 +95,7 @@ export function Results({ comparison, shown }: { comparison: Comparison; shown: 
                 {result.label}
               </th>
               <ScoreCell result={result} span="final" label="Last tenth" />
-              <ScoreCell result={result} span="all" label="All episodes" />
+              <ScoreCell result={result} span="all" label={all} />
               <td data-label="Seeds">{whole(result.seeds)}</td>
               {comparison.hasAddress && (
                 <td class="seeds" data-label="Open in the Lab">

@@ -1,6 +1,13 @@
 import { batch, signal } from "@preact/signals";
 import { attempt, call, loadCatalog, retryDelay, sleep, Trouble } from "../api/client";
-import type { CaseInfo, Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
+import {
+  type CaseInfo,
+  type Catalog,
+  COMBINED,
+  type CurveReport,
+  type ResultReport,
+  type SweepInfo,
+} from "../api/generated";
 import { addressOf as labAddress, pagePath, readQuery } from "../state/address";
 import { noteAddress, resumeAddress } from "../state/memory";
 import { recorded } from "../state/recorded";
@@ -11,6 +18,7 @@ import {
   draftOf,
   type Look,
   NO_ZOOM,
+  RETURNS,
   readLook,
   SPLIT,
   sweepOf,
@@ -36,15 +44,19 @@ export interface Shown extends Source {
 const FIRST_WAIT = 0.15;
 const LONGEST_WAIT = 1.5;
 const POINTS = 800;
-const SPLIT_SERIES = "squared_error,squared_bias,variance";
 
-export const scoredSeries = ({ series }: Look) => (series === SPLIT ? "error" : series);
+export const scoredSeries = ({ series }: Look) =>
+  ({ [SPLIT]: "error", [RETURNS]: "return" })[series] ?? series;
+
+/** Scores count each episode once, or each step if that is what the curves go by. */
+export const scoredBy = ({ tab, series, by }: Look) =>
+  tab === "Curves" && series !== SPLIT ? by : "episode";
 
 export function curvesQuery(look: Look, points = POINTS): string {
   const { series, centre, band, smooth, from, to } = look;
   const by = series === SPLIT ? "episode" : look.by;
   const fields = {
-    series: series === SPLIT ? SPLIT_SERIES : series,
+    series: COMBINED[series as typeof SPLIT]?.join() ?? series,
     by,
     centre,
     band,
@@ -78,8 +90,11 @@ export class Comparison {
   private sent: string | null = null;
   private isWanted = false;
   private isBusy = false;
+  private isClosed = false;
   private waiting: AbortController | null = null;
   private began = 0;
+  /** The path that was last asked for results. */
+  private asked = "";
   private addressTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** In a frame, the address is not its own to change. */
@@ -181,6 +196,14 @@ export class Comparison {
       call("DELETE", `${path}`, undefined, { keepalive: true }).catch(() => {});
   }
 
+  /** Let go for good, and ask for nothing more. */
+  close() {
+    this.isClosed = true;
+    this.waiting?.abort();
+    this.troupe.dismiss();
+    this.release();
+  }
+
   /** Browsers refuse to change the address as often as a slider moves. */
   private showInAddress() {
     clearTimeout(this.addressTimer);
@@ -216,7 +239,7 @@ export class Comparison {
     this.waiting?.abort();
     if (this.isBusy) return;
     this.isBusy = true;
-    for (let failures = 0; this.isWanted; ) {
+    for (let failures = 0; this.isWanted && !this.isClosed; ) {
       this.isWanted = false;
       try {
         await this.fetchOnce();
@@ -225,7 +248,8 @@ export class Comparison {
         if (!(error instanceof Trouble)) throw error;
         if (this.isWanted) continue;
         // The server has forgotten a preview, which is then made again.
-        const isForgotten = error.status === 404 && Boolean(this.sent);
+        const isForgotten =
+          error.status === 404 && this.source.value?.info?.kept === false && this.sent !== "";
         if (isForgotten) this.sent = "";
         else this.trouble.value = error.message;
         if (!error.status) await sleep(retryDelay(failures++));
@@ -246,17 +270,19 @@ export class Comparison {
       this.take({ path: `sweeps/${info.id}`, info }, JSON.stringify(request));
     }
     const source = this.source.value as Source;
+    const isFirst = this.asked !== source.path;
+    this.asked = source.path;
     // A new sweep's first reply is never given up, or a steady drag would draw nothing.
-    this.waiting = isNew ? null : new AbortController();
+    this.waiting = isFirst ? null : new AbortController();
     const isPolling = !isNew && this.shown.value?.look === look;
     const longer = Math.min(
       LONGEST_WAIT,
       Math.max(2 * FIRST_WAIT, (performance.now() - this.began) / 3000),
     );
-    const wait = isNew ? FIRST_WAIT : isPolling ? longer : 0;
+    const wait = isFirst ? FIRST_WAIT : isPolling ? longer : 0;
     const get = <Reply>(route: string, seconds: number, signal?: AbortSignal) =>
       call<Reply>("GET", `${source.path}/${route}&wait=${seconds}`, undefined, { signal });
-    const table = `results?series=${scoredSeries(look)}&centre=${look.centre}`;
+    const table = `results?series=${scoredSeries(look)}&centre=${look.centre}&by=${scoredBy(look)}`;
     const chosen = source.info?.axes.length && look.case !== null ? `&cases=${look.case}` : "";
     const signal = wait ? this.waiting?.signal : undefined;
     const curves =

@@ -21,6 +21,8 @@ export interface Draft {
 export const TABS = ["Curves", "Study", "Worlds"] as const;
 /** The series that stands for the squared error with its two parts. */
 export const SPLIT = "split";
+/** And the one for the behaviour's return beside the greedy policy's. */
+export const RETURNS = "returns";
 
 export const USUAL_LOOK = {
   tab: "Curves" as (typeof TABS)[number],
@@ -32,6 +34,8 @@ export const USUAL_LOOK = {
   span: "all" as "all" | "final",
   log: false,
   heat: false,
+  /** Whether Σα and Σα² stand below the curves. */
+  sums: false,
   /** That of the worlds. */
   layer: "Q",
   /** The corners of the zoom. */

@@ -7,7 +7,7 @@ import { type Range, valueRange } from "../charts/ranges";
 import { capitalised, short } from "../format";
 import { valueText } from "../state/request";
 import { type Shown, scoredSeries } from "./comparison";
-import { type Look, SPLIT } from "./draft";
+import { type Look, RETURNS, SPLIT } from "./draft";
 
 type Column = (number | null)[];
 
@@ -67,6 +67,7 @@ const COLOURS = [
 export const variantColour = (variant: number) => COLOURS[variant % COLOURS.length] as string;
 
 const DASHES: Record<string, number[]> = { squared_bias: [9, 5], variance: [2, 4] };
+const RETURN_NAMES: Record<string, string> = { return: "behaviour", greedy_return: "greedy" };
 /** Where colour stands for a setting, these tell the variants apart. */
 const VARIANT_DASHES = [[], [9, 5], [2, 4], [9, 4, 2, 4]];
 const SPANS = { all: "all its episodes", final: "the last tenth of its episodes" };
@@ -125,23 +126,27 @@ function optimaOf(entries: (CaseCurve | CaseResult)[]): Mark[] {
 
 function curveFigure({ curves, look: fetched }: Shown, look: Look): Figure[] {
   if (!curves) return [];
-  const isSplit = fetched.series === SPLIT;
+  const [isSplit, isPair] = [fetched.series === SPLIT, fetched.series === RETURNS];
   const cases = [...new Set(curves.curves.map((curve) => curve.case))];
   const trace = (curve: CaseCurve): Trace => ({
     label: isSplit
       ? `${curve.label}: ${curves.offered[curve.series]?.toLowerCase() ?? ""}`
-      : curve.label,
+      : isPair
+        ? `${curve.label}: ${RETURN_NAMES[curve.series]}`
+        : curve.label,
     colour: variantColour(cases.indexOf(curve.case)),
-    dash: DASHES[curve.series],
+    dash: isPair && curve.series !== "return" ? VARIANT_DASHES[1] : DASHES[curve.series],
     x: curve.x,
     y: curve.y,
     band: [curve.low, curve.high],
     extremes:
-      !isSplit && (curve.width > 1 || fetched.smooth > 1) ? [curve.min, curve.max] : undefined,
+      !isSplit && !isPair && (curve.width > 1 || fetched.smooth > 1)
+        ? [curve.min, curve.max]
+        : undefined,
   });
   const [traces, optima] = [curves.curves.map(trace), optimaOf(curves.curves)];
   const end = Math.max(1, ...curves.curves.map((curve) => curve.end));
-  const title = isSplit ? "Squared error" : (curves.offered[fetched.series] ?? "");
+  const title = isSplit ? "Squared error" : (curves.offered[scoredSeries(fetched)] ?? "");
   const x = { label: isSplit ? "episode" : fetched.by, range: zoomed(look, [0, end]), end };
   // Only returns and lengths have first episodes that are off any useful scale.
   const trims = /return|steps/.test(fetched.series) && look.from === null;

@@ -15,7 +15,8 @@ export function Embed({ reader }: { reader: Reader }) {
       </p>
     );
   }
-  const { act, title } = subject;
+  const { act, title, page } = subject;
+  if (page) return page;
   return act instanceof FigureAct ? (
     <Compare comparison={act.comparison} title={title} />
   ) : (

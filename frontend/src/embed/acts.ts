@@ -44,6 +44,10 @@ interface RunMemory {
 
 const REFUSED = 403;
 
+/** No run is longer than this. */
+const LAST_STEP = 1e11;
+const stepOf = ({ step }: Options) => (step === "end" ? LAST_STEP : step);
+
 /** A copy of `spec` for the reader. Where there can be none, the run `original` is watched. */
 export class RunAct implements Act<RunMemory> {
   readonly transport = new Session(false);
@@ -62,12 +66,20 @@ export class RunAct implements Act<RunMemory> {
     return view ? [view] : [];
   }
 
+  /** Take on the options that hold whatever is run. */
+  dress({ layer, state, aspect, charts, guess }: Options) {
+    Object.assign(this.tools, { home: state, charts });
+    this.tools.layer.value = layer;
+    this.tools.aspect.value = aspect;
+    this.tools.quiz.question.value = guess;
+  }
+
   async start(options: Options, memory?: RunMemory) {
     const session = this.transport;
     await session.loadCatalog();
-    this.tools.layer.value = options.layer;
+    this.dress(options);
     if (memory?.family) session.family.restore(memory.family);
-    else await this.open(memory?.step ?? options.step);
+    else await this.open(memory?.step ?? stepOf(options));
     const { speed } = memory ?? options;
     if (speed !== undefined) session.speed.value = speed;
     session.script = this.spec;
@@ -104,7 +116,7 @@ export class RunAct implements Act<RunMemory> {
 
   sleep() {
     const { branch, family } = this.transport;
-    this.restsPlaying =
+    this.restsPlaying ||=
       this.transport.playing && Boolean(branch?.run.value.controls.includes("pause"));
     if (this.restsPlaying) this.transport.pause();
     for (const each of family.branches.value) each.hide();
@@ -152,10 +164,14 @@ export class FigureAct implements Act<FigureMemory> {
     return this.transport.branches.value.flatMap(({ view }) => view.value ?? []);
   }
 
-  async start(options: Options, memory?: FigureMemory) {
+  dress(options: Options, memory?: FigureMemory) {
     this.transport.plays.value = memory?.plays ?? options.autoplay;
-    this.transport.firstStep = memory?.step ?? options.step;
+    this.transport.firstStep = memory?.step ?? stepOf(options);
     if (options.speed !== undefined) this.transport.speed.value = options.speed;
+  }
+
+  async start(options: Options, memory?: FigureMemory) {
+    this.dress(options, memory);
     const look = memory?.look ?? readLook(this.query);
     await this.comparison.open(memory?.draft ?? this.subject, look, !memory && !this.query.tab);
   }

@@ -2,8 +2,11 @@
 
 import { signal } from "@preact/signals";
 import { Trouble } from "../api/client";
+import { ASPECTS, LAYERS } from "../api/generated";
+import type { Question } from "../state/quiz";
 import { dark } from "../state/theme";
-import { LAYERS, type LayerName } from "../world/layers";
+import type { Aspect } from "../state/tools";
+import type { LayerName } from "../world/layers";
 
 export const RUN_PANELS = { world: "World", equation: "Equation", curves: "Curves" };
 export const FIGURE_PANELS = { figure: "Figure", table: "Table" };
@@ -21,6 +24,8 @@ export const RUN_CONTROLS = {
   edit: "Edit",
   guess: "Guess",
   code: "Code",
+  longer: "Go on",
+  aspects: "State tabs",
 };
 export const FIGURE_CONTROLS = {
   ...ALWAYS,
@@ -31,7 +36,7 @@ export const FIGURE_CONTROLS = {
   tabs: "Tabs",
   options: "Axes",
 };
-export const USUAL_CONTROLS = [...Object.keys(ALWAYS), "settings", "tabs"];
+export const USUAL_CONTROLS = [...Object.keys(ALWAYS), "settings", "longer", "aspects", "tabs"];
 export const THEMES = ["light", "dark", "auto"];
 
 type Name = keyof (typeof RUN_PANELS &
@@ -41,17 +46,21 @@ type Name = keyof (typeof RUN_PANELS &
 
 const chosen = signal<Set<string> | null>(null);
 
-export const offers = (name: Name) => chosen.value?.has(name) ?? true;
+export const offers = (name: Name | "text") => chosen.value?.has(name) ?? true;
 /** A setting may also be named by itself. */
 export const offersSetting = (name: string, isInView: boolean) =>
   chosen.value?.has(name) || (isInView && offers("settings"));
 
 export interface Options {
   autoplay: boolean;
-  step: number;
+  step: number | "end";
   speed: number | null | undefined;
   title: string | null;
   layer: LayerName | null;
+  state: string | null;
+  aspect: Aspect;
+  charts: string[] | null;
+  guess: Question | null;
 }
 
 const listed = (text: string) => text.split(/[\s,]+/).filter(Boolean);
@@ -67,13 +76,25 @@ function count(option: string, text: string): number {
   throw new Trouble(`${option}: “${text}” is not a number of 0 or more.`, 0);
 }
 
+function isOn(option: string, text: string): boolean {
+  check(option, [text], ["true", "false", "1", "0"]);
+  return text === "true" || text === "1";
+}
+
+export function applyTheme(theme = "light") {
+  check("theme", [theme], THEMES);
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  dark.value = theme === "dark" || (theme === "auto" && prefersDark);
+}
+
 /** `settings` are the names of those that there are. */
 export function applyOptions(
   query: Record<string, string>,
   allPanels: string[],
   settings: string[],
 ): Options {
-  const { theme = "light", autoplay = "true", step = "0", speed, title = null, layer } = query;
+  const { autoplay = "true", step = "0", speed, title = null, layer, text = "true" } = query;
+  const { state = null, aspect = "Over time", charts, guess } = query;
   const panels = query.panels ? listed(query.panels) : allPanels;
   const controls = query.controls === undefined ? USUAL_CONTROLS : listed(query.controls);
   const allControls = Object.keys({ ...RUN_CONTROLS, ...FIGURE_CONTROLS });
@@ -84,14 +105,16 @@ export function applyOptions(
     allControls,
   );
   check("layer", layer ? [layer] : [], [...LAYERS]);
-  check("theme", [theme], THEMES);
-  check("autoplay", [autoplay], ["true", "false", "1", "0"]);
-  chosen.value = new Set([...panels, ...controls]);
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  dark.value = theme === "dark" || (theme === "auto" && prefersDark);
+  check("aspect", [aspect], [...ASPECTS]);
+  check("guess", guess ? [guess] : [], ["action", "value"]);
+  chosen.value = new Set([...panels, ...controls, ...(isOn("text", text) ? ["text"] : [])]);
   return {
-    autoplay: autoplay === "true" || autoplay === "1",
-    step: Math.floor(count("step", step)),
+    autoplay: isOn("autoplay", autoplay),
+    step: step === "end" ? step : Math.floor(count("step", step)),
+    state,
+    aspect: aspect as Aspect,
+    charts: charts ? listed(charts) : null,
+    guess: (guess as Question) || null,
     speed: speed === "max" ? null : speed ? count("speed", speed) || undefined : undefined,
     title,
     layer: (layer as LayerName) || null,

@@ -1,13 +1,14 @@
 /** Runs an embed: it starts when first seen, rests while out of view, and obeys its host. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
+import type { ComponentChild } from "preact";
 import { attempt, loadCatalog, Trouble } from "../api/client";
 import type { Catalog } from "../api/generated";
 import { isAwake } from "../state/display";
 import { episodeOf, type View } from "../state/view";
 import type { Act } from "./acts";
 import { frameMemory, type Host, type Order, tell } from "./host";
-import { applyOptions } from "./options";
+import { applyOptions, applyTheme } from "./options";
 import { carryOut } from "./orders";
 
 const settingNames = (catalog: Catalog) =>
@@ -31,6 +32,8 @@ export interface Subject {
   query: Record<string, string>;
   /** Whether there is no engine to ask. */
   isHanded?: boolean;
+  /** What shows it, if not the Lab or Compare. */
+  page?: ComponentChild;
 }
 
 export class Reader {
@@ -73,7 +76,8 @@ export class Reader {
   private start() {
     this.started ??= attempt(this.trouble, async () => {
       const subject = await this.find(this.key);
-      const catalog = subject.isHanded ? null : await loadCatalog(this.trouble);
+      const catalog = subject.isHanded || subject.page ? null : await loadCatalog(this.trouble);
+      applyTheme(subject.query.theme);
       const options = applyOptions(
         subject.query,
         subject.act.panels,

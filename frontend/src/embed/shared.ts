@@ -3,6 +3,8 @@
 import { patiently, Trouble } from "../api/client";
 import type { Identity } from "../api/generated";
 import { asGuest, fragment, shared, token } from "../api/token";
+import { findStep } from "../lessons/embedded";
+import { placeIn } from "../lessons/place";
 import type { Request } from "../state/request";
 import { FigureAct, RunAct } from "./acts";
 import type { Subject } from "./reader";
@@ -27,6 +29,7 @@ export async function findShared(key: string, onTrouble: (message: string | null
   }
   const { kind, spec, targets, title } = identity.shared;
   const query = Object.fromEntries(new URLSearchParams(location.search));
+  if (kind === "lesson") return findStep(placeIn(targets.join()), query);
   const act =
     kind === "run"
       ? new RunAct(firstSeedOf(spec as Request), targets.join())

@@ -11,6 +11,12 @@ const MACROS = {
   "\\slot": "{\\htmlData{slot=#1}{0}}",
 };
 
+export const TEX_OPTIONS: katex.KatexOptions = {
+  macros: MACROS,
+  strict: false,
+  trust: ({ command }) => command === "\\htmlClass" || command === "\\htmlData",
+};
+
 interface Props {
   tex: string;
   terms: Terms;
@@ -25,12 +31,8 @@ export function Tex({ tex, terms, width, isSpoken }: Props) {
   const shrink = useRef(1);
   useLayoutEffect(() => {
     shrink.current = 1;
-    katex.render(tex, ref.current as HTMLElement, {
-      macros: { ...MACROS },
-      output: isSpoken ? "htmlAndMathml" : "html",
-      strict: false,
-      trust: ({ command }) => command === "\\htmlClass" || command === "\\htmlData",
-    });
+    const output = isSpoken ? "htmlAndMathml" : "html";
+    katex.render(tex, ref.current as HTMLElement, { ...TEX_OPTIONS, output });
   }, [tex, width, fontsLoaded.value]);
   useLayoutEffect(() => {
     const line = ref.current as HTMLElement;

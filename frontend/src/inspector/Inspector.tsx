@@ -1,123 +1,107 @@
-import { useMemo } from "preact/hooks";
-import type { History } from "../api/generated";
-import { Chart } from "../charts/Chart";
-import type { Drawing, Line, Mark } from "../charts/plot";
-import { growingRange, valueRange } from "../charts/ranges";
-import { lookaheadText } from "../equation/words";
-import { whole } from "../format";
+import type { Settings } from "../api/client";
+import { ASPECTS } from "../api/generated";
+import { Sums } from "../compare/Sums";
+import { offers } from "../embed/options";
 import { Icon } from "../Icon";
 import { actionColour } from "../network/palette";
+import { valueText } from "../state/request";
 import type { Tools } from "../state/tools";
-import { isPast, plans, type View } from "../state/view";
+import { plans, type View } from "../state/view";
+import { LayerPicker } from "../world/LayerPicker";
+import { hasActionValues } from "../world/layers";
 import { fixtureText } from "../world/readout";
+import { Backups } from "./Backups";
+import { Chances } from "./Chances";
+import { OverTime } from "./OverTime";
+import { Return } from "./Return";
+import { Targets } from "./Targets";
 import type { Inspection } from "./useInspection";
 
-const NO_HISTORY: History = { step: [], v: [], q: null, visits: [], outcomes: [] };
-
-function drawingsOf(view: View, { state, action, history }: Inspection): [Drawing, Drawing] {
-  const { step, v, q, visits } = history ?? NO_HISTORY;
-  const { scene } = view;
-  // A class that is guessing must not read the answer here.
-  const count = view.veil ? step.filter((at) => at < view.step).length : step.length;
-  const line = (colour: string, y: Line["y"]) => ({
-    colour,
-    x: step.slice(0, count),
-    y: y.slice(0, count),
-  });
-  const byAction = q !== null && !plans(view) && scene.actions.length > 1;
-  const values = byAction
-    ? scene.actions.map((_, each) =>
-        line(
-          actionColour(each),
-          q.map((row) => row[each] ?? null),
-        ),
-      )
-    : [line("curve", v)];
-  const truth = scene.truths[0];
-  const exact = byAction ? truth?.q?.[state]?.[action] : truth?.v[state];
-  const label = byAction ? `true ${scene.actions[action]}` : "true";
-  const drawing = (lines: Line[], marks: Mark[], anchor: number): Drawing => ({
-    unit: "step",
-    lines,
-    marks,
-    changes: scene.changes.map(({ step: at }) => ({ at, label: "" })),
-    now: isPast(view) ? view.step : null,
-    x: growingRange(step.at(-1) ?? 0, null),
-    y: valueRange(
-      lines.flatMap(({ y }) => y),
-      [anchor],
-      false,
-    ),
-  });
-  return [
-    drawing(values, exact == null ? [] : [{ label, value: exact }], exact ?? 0),
-    drawing([line("text", visits)], [], 0),
-  ];
+interface Props {
+  view: View;
+  inspection: Inspection;
+  tools: Tools;
 }
 
-/** One state: its values over time, its visits, and the sum behind the arrows on the world. */
-export function Inspector(props: { view: View; inspection: Inspection; tools: Tools }) {
-  const { view, inspection, tools } = props;
-  const { scene, values } = view;
-  const { state, action, history, outcomes } = inspection;
-  const [estimates, visits] = useMemo(
-    () => drawingsOf(view, inspection),
-    [history, scene, action, view.veil, isPast(view) && view.step],
-  );
-  const fixture = fixtureText(view, state);
+function StepSizes({ view }: Props) {
+  const { alpha } = view.scene.settings.agent as Settings;
+  return <Sums sizes={[{ label: `α = ${valueText(alpha)}`, alpha }]} />;
+}
+
+const BODIES = {
+  "Over time": OverTime,
+  Backups,
+  Targets,
+  Return,
+  Chances,
+  "Step sizes": StepSizes,
+};
+
+/** Only a method that takes moves, and can be replayed, has more to show than its values. */
+const aspectsOf = (view: View) =>
+  plans(view) || view.network || view.scene.is_handed
+    ? ASPECTS.slice(0, 1)
+    : ASPECTS.filter((name) => name !== "Chances" || view.scene.actions.length > 1);
+
+function Actions({ view, inspection: { state, action, history }, tools }: Props) {
   const exists = (each: number) => history?.outcomes.some((outcome) => outcome.action === each);
-  const nextValues = outcomes.map((to) => (to.terminated ? 0 : (values.v[to.next_state] ?? 0)));
-  const count = view.visits[state]?.reduce((sum, each) => sum + each, 0) ?? 0;
-  const seek = (step: number) =>
-    tools.session.seek({ step: Math.min(view.progress.reached, Math.round(step)) });
+  const hasLines = hasActionValues(view) && !plans(view);
   return (
-    <section class="card inspector" aria-label="The selected state">
-      <div class="heading">
-        <h2>{scene.states[state]}</h2>
-        {!fixture && scene.actions.length > 1 && (
-          <fieldset class="actions" aria-label="The action whose backup is drawn">
-            {scene.actions.map(
-              (name, each) =>
-                exists(each) && (
-                  <button
-                    key={name}
-                    type="button"
-                    aria-pressed={each === action}
-                    onClick={() => {
-                      tools.pinned.value = { state, action: each };
-                    }}
-                  >
-                    {estimates.lines.length > 1 && <i style={{ background: actionColour(each) }} />}
-                    {name}
-                  </button>
-                ),
-            )}
-          </fieldset>
-        )}
-        <button type="button" class="square" aria-label="Close" onClick={() => tools.pin(null)}>
-          <Icon name="close" />
-        </button>
-      </div>
-      {fixture ? (
-        <p>{fixture}</p>
-      ) : (
-        <>
-          <p class="backup">
-            <b class="source">Backup</b>{" "}
-            {outcomes.length > 0 && lookaheadText(scene, outcomes, nextValues)}
-          </p>
-          <div class="charts">
-            <Chart
-              title={estimates.lines.length > 1 ? "Q over time" : "V over time"}
-              drawing={estimates}
-              onPick={seek}
-            />
-            <Chart title={view.network ? "In the buffer" : "Visits"} drawing={visits} onPick={seek}>
-              <span data-visits>{whole(count)}</span>
-            </Chart>
-          </div>
-        </>
+    <fieldset class="actions" aria-label="The action whose backup is drawn">
+      {view.scene.actions.map(
+        (name, each) =>
+          exists(each) && (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={each === action}
+              onClick={() => {
+                tools.pinned.value = { state, action: each };
+              }}
+            >
+              {hasLines && <i style={{ background: actionColour(each) }} />}
+              {name}
+            </button>
+          ),
       )}
+    </fieldset>
+  );
+}
+
+/** One state, in the aspect that has been chosen. */
+export function Inspector(props: Props) {
+  const { view, inspection, tools } = props;
+  const [names, fixture] = [aspectsOf(view), fixtureText(view, inspection.state)];
+  const aspect = names.find((name) => name === tools.aspect.value) ?? "Over time";
+  const Body = BODIES[aspect];
+  const isByAction = hasActionValues(view)
+    ? aspect !== "Chances" && aspect !== "Step sizes"
+    : aspect === "Over time" && view.scene.actions.length > 1 && offers("aspects");
+  return (
+    <section class="card inspector" aria-label="The selected state" data-aspect={aspect}>
+      <div class="heading">
+        <h2>
+          {tools.home !== null && "State "}
+          {view.scene.states[inspection.state]}
+        </h2>
+        {!fixture && isByAction && <Actions {...props} />}
+        {tools.home === null && (
+          <button type="button" class="square" aria-label="Close" onClick={() => tools.pin(null)}>
+            <Icon name="close" />
+          </button>
+        )}
+      </div>
+      {!fixture && names.length > 1 && offers("aspects") && (
+        <LayerPicker
+          label="Aspect"
+          names={names}
+          chosen={aspect}
+          onChange={(name) => {
+            tools.aspect.value = name;
+          }}
+        />
+      )}
+      {fixture ? <p>{fixture}</p> : <Body {...props} />}
     </section>
   );
 }

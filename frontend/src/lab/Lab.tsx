@@ -2,10 +2,11 @@ import type { ComponentChildren } from "preact";
 import { isEmbedded, presents } from "../state/display";
 import type { Tools } from "../state/tools";
 import { RunCaption } from "./Caption";
+import { useClicker } from "./clicker";
 import { Notice } from "./Notice";
 import { Panels } from "./Panels";
 import { SettingsBar } from "./SettingsBar";
-import { useShortcuts } from "./shortcuts";
+import { togglePlay, useShortcuts } from "./shortcuts";
 import { Transport } from "./Transport";
 
 interface Props {
@@ -19,6 +20,11 @@ export function Lab({ tools, title, children }: Props) {
   const { session } = tools;
   const { branch } = session;
   useShortcuts(tools);
+  useClicker({
+    forwards: () => tools.quiz.step(),
+    back: session.back,
+    toggle: () => togglePlay(session),
+  });
   const isSteered = branch?.run.value.controls.includes("pause") ?? true;
   const hasCaption = presents.value || isEmbedded.value || !isSteered;
   return (

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Catalog } from "../api/generated";
 import { shared } from "../api/token";
 import { Charts } from "../charts/Charts";
@@ -13,7 +13,7 @@ import type { Branch } from "../state/branch";
 import { isCramped, presents } from "../state/display";
 import { settingsOf, settingValue, valueText, worldId } from "../state/request";
 import type { Tools } from "../state/tools";
-import type { View } from "../state/view";
+import { isRacing, type View } from "../state/view";
 import type { Fan } from "../world/marks";
 import { Modes, WorldCard } from "../world/WorldCard";
 
@@ -82,7 +82,7 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
   const mode = tools.mode.value;
   const canSeek = offers("timeline") && branch.run.value.controls.includes("seek");
   const isLost = (mode === "edit" && !grid) || (mode === "drive" && !choices.length);
-  useEffect(() => tools.pin(null), [picture.kind, states.length]);
+  useLayoutEffect(() => tools.enter(states), [picture.kind, states.length]);
   useEffect(() => void (isLost && tools.toggle(mode)), [isLost]);
 
   const isPaired = Boolean(twin && twinView);
@@ -103,13 +103,20 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
       data-shows={Object.entries(shows)
         .flatMap(([name, isOn]) => (isOn ? name : []))
         .join(" ")}
+      data-is-racing={isRacing(view)}
       data-wide={isWide}
       data-paired={isPaired && shows.world}
       data-code={tools.showsCode.value && mode !== "edit"}
     >
       {isParentBeside && beside}
       {shows.world && (
-        <Side {...{ tools, branch, view }} other={isPaired ? twin : null} fan={inspection?.fan} />
+        <Side
+          {...{ tools, branch, view }}
+          other={isPaired ? twin : null}
+          fan={
+            tools.aspect.value === "Over time" && offers("aspects") ? inspection?.fan : undefined
+          }
+        />
       )}
       {!isParentBeside && beside}
       {mode === "edit" ? (
@@ -120,12 +127,14 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
       {inspection ? (
         <Inspector view={view} inspection={inspection} tools={tools} />
       ) : (
-        shows.curves && (
+        shows.curves &&
+        tools.home === null && (
           <Charts
             view={view}
             run={branch.run.value}
             names={twin && twinView ? [branch.name, twin.name] : null}
             beside={twinView?.curves ?? null}
+            only={tools.charts}
             isBrief={isPaired || mode === "edit" || presents.value || isCramped.value}
             isCrowded={
               !isPaired && mode !== "edit" && !branch.origin.isFed && shared.value?.kind !== "class"

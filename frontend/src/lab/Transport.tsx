@@ -108,7 +108,7 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
   const isSpent = !plans(view) || latest.episode === spec.episodes || view.step === spec.steps;
   return (
     <>
-      {status === "finished" && isSpent && !recorded.value ? (
+      {status === "finished" && isSpent && !recorded.value && offers("longer") ? (
         <Button
           primary
           steady
@@ -124,10 +124,10 @@ function Playing({ tools: { session, quiz }, branch, view }: Props) {
           steady
           icon={playing ? "pause" : "play"}
           needs="play"
-          label={playing ? "Pause" : "Play"}
+          label={playing ? "Pause" : over ? "Replay" : "Play"}
           hint="Space"
-          disabled={over}
-          onClick={() => togglePlay(session)}
+          disabled={over && !(view.step && branch.run.value.controls.includes("seek"))}
+          onClick={() => (over ? session.replay() : togglePlay(session))}
         />
       )}
       <Button
@@ -237,13 +237,14 @@ export function Transport({ tools }: { tools: Tools }) {
       {branch.run.value.controls.includes("seek") && <Timeline session={session} view={view} />}
       {isSteered && <Buttons tools={tools} branch={branch} view={view} />}
       <p class="position">
-        {view.scene.unit}{" "}
-        <b data-episode>{whole(view.scene.is_handed ? view.latest.episode : episodeOf(view))}</b>
+        <span>
+          {view.scene.unit}{" "}
+          <b data-episode>{whole(view.scene.is_handed ? view.latest.episode : episodeOf(view))}</b>
+        </span>
         {!view.scene.is_handed && (
-          <>
-            {" "}
-            · step <b data-step>{whole(view.step)}</b>
-          </>
+          <span>
+            <i> · </i>step <b data-step>{whole(view.step)}</b>
+          </span>
         )}
       </p>
       {isSteered && <Speed session={session} />}

@@ -3,7 +3,6 @@ import { offers } from "../embed/options";
 import type { Session } from "../state/session";
 import type { Tools } from "../state/tools";
 import { episodeOf, isPlaying, plans } from "../state/view";
-import { useClicker } from "./clicker";
 
 export function togglePlay(session: Session) {
   const status = session.branch?.view.value?.status;
@@ -49,12 +48,6 @@ function effectOf(tools: Tools, event: KeyboardEvent): (() => unknown) | null {
 }
 
 export function useShortcuts(tools: Tools) {
-  const { session, quiz } = tools;
-  useClicker({
-    forwards: () => quiz.step(),
-    back: session.back,
-    toggle: () => togglePlay(session),
-  });
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const effect = event.defaultPrevented ? null : effectOf(tools, event);

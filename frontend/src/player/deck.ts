@@ -1,6 +1,6 @@
 /** Plays a tape, and takes the commands that a run on a server would. */
 
-import { type Curves, type Film, PROTOCOL, type RunInfo } from "../api/generated";
+import { type Curves, type Film, type Moves, PROTOCOL, type RunInfo } from "../api/generated";
 import type { Listener } from "../api/link";
 import type { Tape } from "./tape";
 
@@ -8,6 +8,7 @@ export interface About {
   info: RunInfo;
   curves: Curves;
   film: Film | null;
+  moves?: Moves;
   /** Its place in a comparison. */
   case?: number;
 }

@@ -1,10 +1,10 @@
 /** The moments of a recorded run, each held as a patch of the one before. */
 
-import type { Frame, History, Outcome, ValueMap } from "../api/generated";
+import type { Frame, History, Outcome, Policies, ValueMap } from "../api/generated";
 import { patched } from "../api/patches";
 
 export type Recorded = Required<Pick<Frame, "step" | "latest" | "values" | "visits">> &
-  Omit<Frame, "type"> & { outcomes: Outcome[][]; map?: ValueMap };
+  Omit<Frame, "type"> & { outcomes: Outcome[][]; policies?: Policies[]; map?: ValueMap };
 
 const WHOLE_EVERY = 64;
 const HISTORY_POINTS = 128;
@@ -61,6 +61,7 @@ export class Tape {
       q: moments[0]?.values?.q ? moments.map(({ values }) => values?.q?.[state] ?? []) : null,
       visits: moments.map(({ visits }) => visits?.[state]?.reduce((sum, n) => sum + n, 0) ?? 0),
       outcomes: this.at(index).outcomes[state] ?? [],
+      policies: this.at(index).policies?.[state] ?? null,
     };
   }
 }

@@ -9,8 +9,9 @@ const KINDS = {
   run: "A run",
   sweep: "A comparison",
   overlay: "Runs laid over each other",
+  lesson: "A step of a lesson",
   class: "The live class",
-  homework: "Homework: the Lab and Compare",
+  homework: "Homework: Lessons, the Lab and Compare",
 };
 
 interface Props {

@@ -12,7 +12,7 @@ import {
 
 export const OWN_WORLD = "Your world";
 
-const worldTitle = (catalog: Catalog, spec: Request) =>
+export const worldTitle = (catalog: Catalog, spec: Request) =>
   worldOf(catalog, spec)?.title ?? worldId(spec) ?? OWN_WORLD;
 
 /** What a run does, for when it has no name. */

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { attempt, call } from "../api/client";
 import type { ShareInfo } from "../api/generated";
@@ -13,7 +14,7 @@ import { Allowance, Copyable } from "./parts";
 import type { Sharing } from "./sharing";
 
 /** The browser writes the markup, so a title stays text. */
-function snippetOf(url: string, title: string): string {
+export function snippetOf(url: string, title: string): string {
   const frame = document.createElement("iframe");
   const attributes = {
     src: url,
@@ -56,14 +57,19 @@ const Choices = ({ label, names, chosen, onChange }: ChoiceProps) => (
   </fieldset>
 );
 
-function Links({ sharing, title, options }: { sharing: Sharing; title: string; options: object }) {
+interface LinkProps {
+  sharing: Pick<Sharing, "kind" | "targets" | "trouble" | "onShared">;
+  title: string;
+  options: object;
+}
+
+export function Links({ sharing, title, options }: LinkProps) {
   const [share, setShare] = useState<ShareInfo | null>(null);
-  const { kind, path, trouble } = sharing;
+  const { kind, targets, trouble } = sharing;
   const create = () =>
     attempt(trouble, async () => {
-      const targets = path.split("/")[1]?.split(",");
       setShare(await call<ShareInfo>("POST", "shares", { kind, targets, title }));
-      await sharing.onShared();
+      await sharing.onShared?.();
     });
   const revoke = () =>
     attempt(trouble, () => call("DELETE", `shares/${share?.id}`).then(() => setShare(null)));
@@ -78,8 +84,8 @@ function Links({ sharing, title, options }: { sharing: Sharing; title: string; o
           <Copyable label="Embed" text={snippetOf(url, title)} />
           {share.is_local && (
             <p class="warning">
-              These work only on this computer, while tdlab runs. For anyone else, use the HTML
-              file.
+              These work only on this computer, while tdlab runs. For anyone else, use{" "}
+              {kind === "lesson" ? <code>tdlab export</code> : "the HTML file"}.
             </p>
           )}
           <div class="row">
@@ -94,7 +100,9 @@ function Links({ sharing, title, options }: { sharing: Sharing; title: string; o
           <button type="button" class="primary" onClick={create}>
             Make a link
           </button>
-          <span class="muted">This stores it. Links are listed under Runs.</span>
+          <span class="muted">
+            {kind !== "lesson" && "This stores it. "}Links are listed under Runs.
+          </span>
         </div>
       )}
     </section>
@@ -184,17 +192,23 @@ function Panel({ sharing }: { sharing: Sharing }) {
   );
 }
 
-export function Share({ sharing }: { sharing: Sharing }) {
+export function ShareButton({ label, children }: { label: string; children: ComponentChildren }) {
   const [wasOpened, setOpened] = useState(false);
   return (
     <>
       <button type="button" class="iconic" popovertarget="share" onClick={() => setOpened(true)}>
         <Icon name="share" />
-        <span class="label">{shared.value ? "Export" : "Share"}</span>
+        <span class="label">{label}</span>
       </button>
       <div id="share" popover="auto">
-        {wasOpened && <Panel sharing={sharing} />}
+        {wasOpened && children}
       </div>
     </>
   );
 }
+
+export const Share = ({ sharing }: { sharing: Sharing }) => (
+  <ShareButton label={shared.value ? "Export" : "Share"}>
+    <Panel sharing={sharing} />
+  </ShareButton>
+);

@@ -14,6 +14,7 @@ import type { Footage } from "./pictures";
 
 export interface Sharing {
   kind: ShareInfo["kind"];
+  targets: string[];
   /** Under `api/`. */
   path: string;
   /** It changes when a link that was made no longer shows the same. */
@@ -31,17 +32,18 @@ export interface Sharing {
   trouble: Signal<string | null>;
   /** Null if nothing moves. */
   footage: Footage | null;
-  onShared(): Promise<unknown>;
+  onShared?(): Promise<unknown>;
 }
 
 const placeOf = (view: View | null | undefined) =>
   view ? `${view.scene.unit} ${whole(episodeOf(view))} · step ${whole(view.step)}` : "";
 
-export function runSharing({ session, layer }: Tools, branch: Branch): Sharing {
+export function runSharing({ session, layer, pinned, aspect }: Tools, branch: Branch): Sharing {
   const [catalog, run] = [session.catalog.value as Catalog, branch.run.value];
   const shown = () => [branch, session.family.twin.value].flatMap((each) => each ?? []);
   return {
     kind: "run",
+    targets: [run.id],
     path: `runs/${run.id}`,
     version: run.id + JSON.stringify(run.spec),
     title: runTitle(catalog, run),
@@ -50,6 +52,10 @@ export function runSharing({ session, layer }: Tools, branch: Branch): Sharing {
     look: {
       speed: session.speed.value === 10 ? null : (session.speed.value ?? "max"),
       layer: layer.value,
+      ...(pinned.value && {
+        state: branch.scene.value?.states[pinned.value.state],
+        aspect: aspect.value,
+      }),
     },
     note: session.family.twin.value && `Links and the HTML file hold ${branch.name} alone.`,
     get step() {
@@ -78,6 +84,7 @@ export function figureSharing(comparison: Comparison, { path, info }: Source): S
     : (labels?.join(" v ").slice(0, 200) ?? "Runs");
   return {
     kind: info ? "sweep" : "overlay",
+    targets: String(decodeURIComponent(path).split("/")[1]).split(","),
     path: decodeURIComponent(path),
     version: path,
     title,

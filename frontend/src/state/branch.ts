@@ -6,6 +6,8 @@ import { isPast, isPlaying } from "./view";
 
 export interface Origin {
   name: string;
+  /** It goes before any name that the run has. */
+  title?: string;
   parent: Branch | null;
   /** Whether it is an unkept run that this page made, and so may delete or make again. */
   isOwn: boolean;
@@ -28,7 +30,7 @@ export class Branch extends Follower {
   }
 
   get name() {
-    return this.run.value.name ?? this.origin.name;
+    return this.origin.title ?? this.run.value.name ?? this.origin.name;
   }
 
   /** As it is on show. */

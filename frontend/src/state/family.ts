@@ -4,7 +4,7 @@ import type { RunInfo } from "../api/generated";
 import { Branch } from "./branch";
 import type { Remembered } from "./memory";
 import { type Request, worldId } from "./request";
-import { isOver, isPlaying } from "./view";
+import { isOver, isPlaying, type View } from "./view";
 
 /** A run and its forks. One is in hand, and its twin is shown beside it at the same step. */
 export class Family {
@@ -18,6 +18,8 @@ export class Family {
     const isChild = ({ origin }: Branch) => origin.parent === current;
     return current.origin.parent ?? this.branches.value.findLast(isChild) ?? null;
   });
+  /** It stays on show until the next twin has a view. */
+  private formerTwin: View | null = null;
   private mirroring: "idle" | "busy" | "again" = "idle";
 
   constructor(private readonly onTrouble: (message: string) => void) {}
@@ -25,11 +27,23 @@ export class Family {
   /** Let go of every run, and begin with this one. */
   found(run: RunInfo, isOwn: boolean, parentRun: RunInfo | null = null, isFed = false) {
     this.release();
+    this.formerTwin = this.twin.value?.view.value ?? null;
     const make = (each: RunInfo, name: string, parent: Branch | null, own: boolean) =>
       new Branch(each, { name, parent, isOwn: own, isFed }, this.onTrouble);
     const parent = parentRun && make(parentRun, "Parent", null, false);
     const branch = make(run, parent ? "Fork 1" : "Original", parent, isOwn);
     this.take(branch, parent ? [parent, branch] : [branch]);
+  }
+
+  /** Stand another run beside the only one, and give each a title. */
+  setBeside(run: RunInfo, [title, otherTitle]: string[]) {
+    const current = this.current.value as Branch;
+    const origin = { ...current.origin, title: otherTitle };
+    const other = new Branch(run, origin, this.onTrouble);
+    other.view.value = this.formerTwin;
+    Object.assign(current.origin, { parent: other, title });
+    this.current.value = null;
+    this.take(current, [other, current]);
   }
 
   /** Whether there is more to it than its address can bring back. */

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { attempt, call, loadCatalog, type Settings, sleep, type Trouble } from "../api/client";
 import type { Catalog, RunInfo, Setting } from "../api/generated";
 import { shared } from "../api/token";
@@ -96,6 +96,15 @@ export class Session {
   /** Take up a run that exists already. */
   watch = (run: RunInfo, isFed = false, isOwn = false) => this.switchTo(run, isOwn, null, isFed);
 
+  /** Take up a lesson's run, and the one beside it if there is one. */
+  takeUp([run, other]: RunInfo[], titles: string[], isOwn: boolean) {
+    this.script = run?.spec as Request;
+    batch(() => {
+      this.switchTo(run as RunInfo, isOwn);
+      if (other) this.family.setBeside(other, titles);
+    });
+  }
+
   /** Start again with the present settings, and the same seeds or the next. */
   async startAgain(seedsOn: number) {
     const { run, request } = this.branch as Branch;
@@ -136,6 +145,7 @@ export class Session {
     await this.move({ action: "play", speed: this.speed.value ?? "max" });
     this.unansweredPlays--;
   };
+  replay = () => this.seek({ step: 0 }).then(this.play);
   pause = () => this.move({ action: "pause" });
   step = (unit: "step" | "episode", count = 1, mirrors = true) =>
     this.move({ action: "step", unit, count }, mirrors);

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { ASPECTS } from "../api/generated";
 import { Editor } from "../editor/editor";
 import type { LayerName } from "../world/layers";
 import { isEmbedded } from "./display";
@@ -8,10 +9,16 @@ import type { Session } from "./session";
 /** From this width on, the pseudocode costs the world nothing. */
 const ROOM_FOR_CODE = 1600;
 
+export type Aspect = (typeof ASPECTS)[number];
 export type Mode = "watch" | "drive" | "edit";
 
 /** How a person is looking at the run. None of this changes the run itself. */
 export class Tools {
+  /** The name of a state that stays under inspection until another is chosen. */
+  home: string | null = null;
+  /** The series whose charts are shown. Null is all. */
+  charts: string[] | null = null;
+  readonly aspect = signal<Aspect>("Over time");
   /** Null is the method's own. */
   readonly layer = signal<LayerName | null>(null);
   readonly truth = signal(0);
@@ -37,6 +44,12 @@ export class Tools {
 
   pin(state: number | null) {
     const isOther = state !== null && state !== this.pinned.value?.state;
-    this.pinned.value = isOther ? { state, action: null } : null;
+    if (isOther || this.home === null) this.pinned.value = isOther ? { state, action: null } : null;
+  }
+
+  /** In another world, what was under inspection is gone. */
+  enter(states: string[]) {
+    const state = states.indexOf(this.home ?? "");
+    this.pinned.value = state < 0 ? null : { state, action: null };
   }
 }

@@ -20,10 +20,26 @@ interface Props {
   origin: number;
 }
 
+type TrackProps = Pick<Bar, "value" | "other" | "colour"> & Pick<Props, "low" | "high" | "origin">;
+
+/** The cell of a table that holds a bar. */
+export function Track({ value, other, colour, low, high, origin }: TrackProps) {
+  const share = (at: number) => 100 * Math.max(0, Math.min(1, (at - low) / (high - low || 1)));
+  const [start, end] = [share(origin), share(value ?? origin)];
+  const extent = { left: `${Math.min(start, end)}%`, width: `${Math.abs(end - start)}%` };
+  return (
+    <td>
+      <div class={value === null ? "track hatched" : "track"}>
+        <i style={{ ...extent, background: colour }} />
+        {other !== null && <u style={{ left: `${share(other)}%` }} />}
+      </div>
+    </td>
+  );
+}
+
 /** One state's action values. */
 export function Bars({ title, otherLabel, bars, low, high, origin }: Props) {
   const decimals = Math.min(3, decimalsFor(Math.max(-low, high)) + 1);
-  const share = (value: number) => 100 * Math.max(0, Math.min(1, (value - low) / (high - low)));
   const text = (value: number | null) => (value === null ? "–" : fixed(value, decimals));
   return (
     <table class="bars">
@@ -35,23 +51,14 @@ export function Bars({ title, otherLabel, bars, low, high, origin }: Props) {
         </tr>
       </thead>
       <tbody>
-        {bars.map(({ name, value, other, colour, class: role }) => {
-          const [start, end] = [share(origin), share(value ?? origin)];
-          const extent = { left: `${Math.min(start, end)}%`, width: `${Math.abs(end - start)}%` };
-          return (
-            <tr key={name} class={role}>
-              <th scope="row">{name}</th>
-              <td>
-                <div class={value === null ? "track hatched" : "track"}>
-                  <i style={{ ...extent, background: colour }} />
-                  {other !== null && <u style={{ left: `${share(other)}%` }} />}
-                </div>
-              </td>
-              <td>{text(value)}</td>
-              {otherLabel && <td class="muted">{text(other)}</td>}
-            </tr>
-          );
-        })}
+        {bars.map(({ name, value, other, colour, class: role }) => (
+          <tr key={name} class={role}>
+            <th scope="row">{name}</th>
+            <Track {...{ value, other, colour, low, high, origin }} />
+            <td>{text(value)}</td>
+            {otherLabel && <td class="muted">{text(other)}</td>}
+          </tr>
+        ))}
       </tbody>
     </table>
   );

@@ -1,23 +1,9 @@
 /** A layer says what each state, or each of its actions, shows. It knows nothing of drawing. */
 
-import type { Truth } from "../api/generated";
+import { LAYERS, type Truth } from "../api/generated";
 import { compact, decimalsFor, fixed, roundUp, short } from "../format";
 import { plans, type View } from "../state/view";
 
-export const LAYERS = [
-  "Q",
-  "Q₁ Q₂",
-  "V",
-  "Policy",
-  "True",
-  "Error",
-  "TD error",
-  "Visits",
-  "Target",
-  "Replay",
-  "Features",
-  "Footprint",
-] as const;
 export type LayerName = (typeof LAYERS)[number];
 
 export interface Scale {
@@ -154,7 +140,10 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
   const byAction = hasActionValues(view);
   const scale = valueScale(view);
   const size = Math.max(-scale.low, scale.high);
-  const formatFor = (limit: number) => (value: number) => fixed(value, decimalsFor(limit));
+  const formatFor = (limit: number) => (value: number) =>
+    decimalsFor(limit) || Math.abs(value) >= 100
+      ? fixed(value, decimalsFor(limit))
+      : fixed(value, 1).replace(/\.0$/, "");
   const errorScale = (share: number): Scale => {
     const limit = roundUp(size * share);
     return { palette: "error", low: -limit, high: limit };
@@ -179,6 +168,10 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     format: formatFor(size),
   };
 
+  // The random policy's arrows would say nothing.
+  const leads = (state: number) => exactArrows(state) % (2 ** scene.actions.length - 1);
+  const followed = scene.method.evaluates && scene.picture.kind === "grid" && { arrows: leads };
+
   switch (name) {
     case "Q":
       return {
@@ -195,12 +188,12 @@ export function layerOf(name: LayerName, view: View, truth: Truth): Layer {
     case "Q₁ Q₂":
       return { ...v, caption: "Q₁, Q₂", meaning: "each update changes one, and reads the other" };
     case "V":
-      if (!plans(view)) return { ...v, isEstimate: !byAction, initial };
+      if (!plans(view)) return { ...v, isEstimate: !byAction, initial, ...followed };
       return {
         ...v,
         isEstimate: true,
         meaning: "each state's value so far",
-        ...(improves && { arrows }),
+        ...(improves ? { arrows } : followed),
       };
     case "Policy":
       return {

@@ -1,9 +1,10 @@
 /** Which values the latest update changed and read, so that they can match the equation. */
 
 import type { Backup, Outcome, Update } from "../api/generated";
+import { offers } from "../embed/options";
 import { changeText } from "../equation/terms";
 import { featuredAction } from "../equation/words";
-import { isRacing, type View } from "../state/view";
+import { isOver, isRacing, type View } from "../state/view";
 import { hasActionValues } from "./layers";
 
 export interface Entry {
@@ -62,7 +63,8 @@ function sourceAction({ values, network, veil }: View, update: Update): number |
 
 export function marksOf(view: View): Marks | null {
   const { update, backup } = view.latest;
-  if (isRacing(view)) return null;
+  // With no equation to match, a finished run's last update only hides its result.
+  if (isRacing(view) || (isOver(view.status) && !offers("equation"))) return null;
   if (backup) {
     const improves = backup.kind === "improve";
     return {
@@ -78,7 +80,10 @@ export function marksOf(view: View): Marks | null {
   return {
     updated: { state: update.state, action: byAction ? update.column : null },
     source: update.next_value === null ? null : { state: update.next_state, action },
-    change: changeText(view),
+    change:
+      offers("equation") || Math.abs(Number(update.new) - Number(update.old)) > 1e-9
+        ? changeText(view)
+        : undefined,
   };
 }
 

@@ -208,6 +208,8 @@ class CellPainter {
         ? []
         : [{ corners: CORNERS[turn], value: ofAction(state, action), action }],
     ) as { corners: (typeof CORNERS)[number]; value: Shown; action: number }[];
+    // Where moves are missing, the rest would not look like a cell.
+    if (sides.length < CORNERS.length) this.square(`${inks.hatch}55`, 0.03);
     context.strokeStyle = inks.card;
     context.lineWidth = side > 60 ? 1.5 : 0.75;
     for (const { corners, value } of sides) {

@@ -1,7 +1,6 @@
 """`tdlab serve`."""
 
 import gc
-import os
 import re
 import threading
 import webbrowser
@@ -10,11 +9,17 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import click
-from platformdirs import user_data_path
 
 from tdlab.sweeps.cluster import Cluster
 from tdlab_server.commands.network import listen, network_urls, own_url
-from tdlab_server.commands.options import cluster_option, gym_option
+from tdlab_server.commands.options import (
+    cluster_option,
+    data_dir_option,
+    gym_option,
+    lessons_option,
+    open_store,
+    workers_option,
+)
 from tdlab_server.commands.specs import plain_errors
 from tdlab_server.commands.token import owner_token
 
@@ -57,18 +62,9 @@ def _reach(urls: list[str]) -> str:
     "Any but loopback turns tokens on.",
 )
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
-@click.option(
-    "--data-dir",
-    default=user_data_path("tdlab", appauthor=False),
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where runs are stored.",
-)
-@click.option(
-    "--workers",
-    default=min(os.cpu_count() or 1, 8),
-    type=click.IntRange(1, 256),
-    help="How many processes learn.",
-)
+@data_dir_option
+@workers_option
+@lessons_option
 @click.option(
     "--allow-origin",
     multiple=True,
@@ -98,6 +94,7 @@ def serve(
     port: int,
     data_dir: Path,
     workers: int,
+    lessons: tuple[Path, ...],
     allow_origin: list[str],
     public_url: str | None,
     is_class: bool,
@@ -111,8 +108,7 @@ def serve(
 
     from tdlab_server.access.policy import Policy, is_loopback
     from tdlab_server.app import create_app
-    from tdlab_server.store.schema import StoreUnavailable
-    from tdlab_server.store.store import Store
+    from tdlab_server.lessons.library import Library
 
     host = host or ("0.0.0.0" if is_class else "127.0.0.1")
     if cluster:
@@ -120,15 +116,14 @@ def serve(
             Cluster(cluster).close()
     listener = listen(host, port)
     port = listener.getsockname()[1]
-    try:
-        store = Store(data_dir)
-    except StoreUnavailable as error:
-        raise click.ClickException(str(error)) from None
+    store, library = open_store(data_dir), Library(lessons)
+    for fault in library.shelf().faults if lessons else ():
+        click.echo(fault, err=True)
     token, is_given = owner_token(data_dir, bool(is_class or public_url or not is_loopback(host)))
     others = network_urls(host, port) if is_class and not public_url else []
     policy = Policy(token, allow_origin, public_url, next(iter(others), None))
     config = uvicorn.Config(
-        create_app(store, workers, policy, gym, cluster, expects_guests=is_class),
+        create_app(store, workers, policy, gym, cluster, is_class, library),
         log_level="warning",
         proxy_headers=False,
         timeout_graceful_shutdown=2,

@@ -1,15 +1,19 @@
 """What the engine offers apart from runs: its health, its catalogue and exact solutions."""
 
 from importlib.metadata import version
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from tdlab.catalog import Catalog, catalog
 from tdlab.live.messages import PROTOCOL
-from tdlab.live.moment_shapes import Column, Table
+from tdlab.live.moment_shapes import Column, StepSizeSums, Table
 from tdlab.live.scene_shapes import Undefined
+from tdlab.live.step_sizes import partial_sums
+from tdlab.spec.base import Model
 from tdlab.spec.requests import SolveSpec
+from tdlab.spec.schedules import StepSize
 from tdlab.worlds.pictures import Shape
 from tdlab_server.routes.common import Runs, api_router
 
@@ -65,3 +69,13 @@ async def solve(spec: SolveSpec, runs: Runs) -> Response:
     """Exact values: the optimal ones, unless a policy is given."""
     solved = await runs.pools.of_caller.tabular.call("solve", spec.model_dump(exclude_unset=True))
     return Response(solved, media_type="application/json")
+
+
+class SumOptions(Model):
+    alpha: StepSize = Field(description="A step size, or its schedule.")
+
+
+@router.get("/step-sizes")
+async def get_step_size_sums(options: Annotated[SumOptions, Query()]) -> StepSizeSums:
+    """Σα and Σα² over a value's first 10,000 updates."""
+    return partial_sums(options.alpha)

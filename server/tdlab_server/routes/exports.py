@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field
 
 from tdlab import limits
 from tdlab.sweeps.curves import Look
+from tdlab_server.bundle import player_html
 from tdlab_server.routes.common import Caller, NamedRun, Runs, Sweeps, api_router, download
 from tdlab_server.routes.figures import SOURCES
 from tdlab_server.sharing.exports import Exporter
@@ -42,7 +43,7 @@ Whole = Annotated[bool, Field(description="Record on to the end of its budget.")
 @router.get("/runs/{id}/export.html", response_class=HTMLResponse)
 async def export_run(run: NamedRun, exporter: Exporting, whole: Whole = False) -> Response:
     """One file that plays the first seed from disk. The options of an embed may be added."""
-    page = await exporter.run_page(run, whole)
+    page = player_html(await exporter.run(run, whole))
     return HTMLResponse(page, headers=download(f"tdlab-{run.id}.html"))
 
 
@@ -56,7 +57,7 @@ def _add_route(prefix: str, source: Callable[..., Any]) -> None:
         options: Annotated[FigureOptions, Query()],
     ) -> Response:
         """One file that shows the figures, and plays each variant's first seed, from disk."""
-        page = await exporter.figure_page(cases, Look.parse(options.model_dump()))
+        page = player_html(await exporter.figure(cases, Look.parse(options.model_dump())))
         return HTMLResponse(page, headers=download("tdlab-comparison.html"))
 
 

@@ -13,7 +13,7 @@ from tdlab.errors import SpecError, quote
 from tdlab.spec.base import Model
 from tdlab.sweeps.curves import Look
 from tdlab.sweeps.messages import CaseInfo, CurveReport, ResultReport
-from tdlab.sweeps.statistics import Centre
+from tdlab.sweeps.statistics import By, Centre
 from tdlab_server.refusals import json_response
 from tdlab_server.routes.common import (
     Caller,
@@ -44,6 +44,7 @@ class CurveOptions(Look, WaitOptions):
 class ResultOptions(WaitOptions):
     series: str = "return"
     centre: Centre = "mean"
+    by: By = Field("episode", description="Whether each episode counts once, or each step.")
 
 
 class CaseOptions(Model):
@@ -104,7 +105,8 @@ def _add_routes(prefix: str, source: Callable[..., Any]) -> None:
     ) -> Response:
         """Each case's scores, with confidence intervals and its best, median and worst seed."""
         await cases.rest(options.wait)
-        return json_response(await figures.results(cases, options.series, options.centre))
+        look = Look(centre=options.centre, by=options.by)
+        return json_response(await figures.results(cases, options.series, look))
 
     @router.get(f"{prefix}/results.csv", response_class=CsvResponse)
     async def get_results_csv(cases: Annotated[Cases, found]) -> Response:

@@ -28,6 +28,9 @@ def _page(name: str, depth: int = 0) -> HTMLResponse:
 @router.get("/runs/{id}")
 @router.get("/compare")
 @router.get("/sweeps/{id}")
+@router.get("/lessons")
+@router.get("/lessons/{id}")
+@router.get("/lessons/{id}/{step}")
 @router.get("/embed")
 @router.get("/class")
 async def app_page(request: Request) -> HTMLResponse:

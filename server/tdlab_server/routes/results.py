@@ -6,7 +6,7 @@ from fastapi import Path, Query, Response
 from pydantic import Field
 
 from tdlab import limits
-from tdlab.live.moment_shapes import Curves, History, Values
+from tdlab.live.moment_shapes import Curves, History, Moves, Values
 from tdlab.spec.base import Model
 from tdlab_server.refusals import json_response
 from tdlab_server.routes.common import CsvResponse, NamedRun, api_router, download
@@ -40,6 +40,10 @@ class UpdateOptions(Model):
 
 class HistoryOptions(Model):
     points: int = Field(128, ge=1, le=1000, description="The most steps to look at.")
+
+
+class MoveOptions(Model):
+    to: int | None = Field(None, ge=0, le=limits.STEPS, description="The last step.")
 
 
 class RunValues(Values):
@@ -82,3 +86,9 @@ async def get_history(
 ) -> Response:
     """One state's values and visits over time in the first seed, and where its actions lead."""
     return json_response(await past.history(run, state, options.points))
+
+
+@router.get("/runs/{id}/moves", response_model=Moves)
+async def get_moves(run: NamedRun, options: Annotated[MoveOptions, Query()]) -> Response:
+    """The first seed's latest 5,000 moves, or those that lead up to a step."""
+    return Response(await past.moves(run, options.to), media_type="application/json")

@@ -13,13 +13,14 @@ from tdlab.spec.base import Model
 from tdlab_server.access.callers import Guest
 from tdlab_server.refusals import Conflict, Forbidden
 from tdlab_server.routes.common import OWNER_ONLY, AllShares, Caller, Runs, Sweeps, api_router
+from tdlab_server.routes.lessons import lessons_for
 from tdlab_server.routes.sockets import first_to_end, receive_json, serve_socket
 from tdlab_server.sharing.messages import Identity, ShareInfo, ShareKind, ShareList
 from tdlab_server.sharing.shares import Share
 
 router = api_router("shares")
 
-_TARGETS = {"run": (1, 1), "sweep": (1, 1), "overlay": (1, limits.VARIANTS)}
+_TARGETS = {"run": (1, 1), "sweep": (1, 1), "lesson": (1, 1), "overlay": (1, limits.VARIANTS)}
 
 
 class Allowance(Model):
@@ -28,7 +29,9 @@ class Allowance(Model):
 
 class Sharing(Allowance):
     kind: ShareKind
-    targets: list[str] = Field([], description="The ids of the runs, or of the sweep.")
+    targets: list[str] = Field(
+        [], description="The ids of the runs or the sweep, or a lesson's id and step, as `td/2`."
+    )
     title: str | None = Field(None, max_length=200)
 
 
@@ -66,7 +69,13 @@ async def create_share(
         wanted = f"{fewest} to {most}" if fewest < most else f"{most}"
         cause = f"It names {len(sharing.targets):,}, and a share of a {kind} takes {wanted}."
         raise SpecError("targets", cause, "Give the ids of what is to be shared.")
-    targets = [await (sweeps if kind == "sweep" else runs).get(id) for id in sharing.targets]
+    if kind == "lesson":
+        lesson, _, step = sharing.targets[0].partition("/")
+        (await lessons_for(request, None)).lesson(lesson).step(
+            int(step[:9]) if step.isdecimal() else 0
+        )
+    stored = [] if kind == "lesson" else sharing.targets
+    targets = [await (sweeps if kind == "sweep" else runs).get(id) for id in stored]
     for target in targets:
         await target.keep()
     spec = (await runs.get(targets[0].id)).spec if kind == "run" else None

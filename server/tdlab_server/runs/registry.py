@@ -46,12 +46,18 @@ class Registry:
         self._runs: dict[str, Run] = {}
 
     async def create(
-        self, request: object, speed: float | None, kept: bool, guest: Guest | None = None
+        self,
+        request: object,
+        speed: float | None,
+        kept: bool,
+        guest: Guest | None = None,
+        **fields: str,
     ) -> Run:
+        """`fields` may give it an `id` and a `name`."""
         quotas.check_effort(guest, request)
         problem = await asyncio.to_thread(prepare_run, request)
         spec = problem.spec.model_dump()
-        run = await self._add(problem, spec, request, kept, guest, speed=speed or None)
+        run = await self._add(problem, spec, request, kept, guest, speed=speed or None, **fields)
         if speed == 0:
             run.live.open()
         else:
@@ -129,7 +135,7 @@ class Registry:
             parts = [PartRecord(spec["seed"], spec["seeds"])]
             device = await pools.deep.call("device_of", spec)
         record = RunRecord(
-            id=secrets.token_hex(8),
+            id=fields.pop("id", secrets.token_hex(8)),
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             request=json.dumps(request),
             spec=json.dumps(spec),

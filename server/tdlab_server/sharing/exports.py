@@ -1,10 +1,9 @@
-"""A run or a comparison as one HTML file: the player, and all that it will ask a server for."""
+"""Records a run or a comparison: all that the player would otherwise ask a server for."""
 
 import asyncio
 import base64
 import json
-import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -15,12 +14,16 @@ from tdlab.arrays import Arrays
 from tdlab.catalog import catalog
 from tdlab.encoding import encode
 from tdlab.live.control import Play
+from tdlab.live.moment_shapes import StepSizeSums
+from tdlab.live.step_sizes import partial_sums
 from tdlab.moment import Moment
+from tdlab.spec.patches import Fields
 from tdlab.sweeps.curves import Look
-from tdlab.sweeps.series import SPLIT_TITLES
+from tdlab.sweeps.series import COMBINED, SPLIT_TITLES
 from tdlab_server.access.callers import Guest
-from tdlab_server.bundle import player_html
+from tdlab_server.bundle import packed
 from tdlab_server.refusals import Conflict, Forbidden
+from tdlab_server.runs import past
 from tdlab_server.runs.registry import Registry
 from tdlab_server.runs.run import Run
 from tdlab_server.sweeps import figures
@@ -35,18 +38,19 @@ _RUN_ON_SECONDS = 20
 _CROWD_SECONDS = 10
 # A longer run takes too long to replay, so its snapshots are used as they are.
 _LONGEST_REPLAY = 200_000_000
+_LONGEST_NETWORK_REPLAY = 2000
 _MOST_KEPT = 1000
 _CURVE_POINTS = 800
 
 
-def _packed(data: bytes) -> str:
-    return base64.b64encode(data).decode()
+def _contents(head: dict[str, Any], reels: list[bytes]) -> str:
+    parts = (base64.b64encode(reel).decode() for reel in reels)
+    return " ".join([packed(head | {"catalog": catalog()}), *parts])
 
 
-def _page(head: dict[str, Any], reels: list[bytes]) -> bytes:
-    """Base 64 holds no markup, whatever a title or a label says."""
-    contents = [_packed(zlib.compress(encode(head | {"catalog": catalog()}))), *map(_packed, reels)]
-    return player_html(" ".join(contents)).encode()
+def _step_sizes(specs: Iterable[Fields]) -> list[tuple[float | str, StepSizeSums]]:
+    alphas = {spec["agent"].get("alpha") for spec in specs} - {None}
+    return [(alpha, partial_sums(alpha)) for alpha in sorted(alphas, key=str)]
 
 
 @dataclass(frozen=True)
@@ -58,34 +62,53 @@ class Exporter:
     query: str
     # The step that it opens at.
     opening: int
+    # The bytes that its reels may take.
+    room: int = _REEL_BYTES
 
-    async def run_page(self, run: Run, is_whole: bool) -> bytes:
+    async def run(self, run: Run, is_whole: bool) -> str:
         await run.settle()
-        if is_whole and not run.is_over:
-            fork = await self.runs.fork(run, run.reached, {}, False, self.guest, is_bare=True)
-            async with self._run_out(fork):
-                about, reel = await self._record(fork, _REEL_BYTES, run.record.name)
-                crowd = await self._crowd(fork)
-        else:
-            about, reel = await self._record(run, _REEL_BYTES, run.record.name)
-            crowd = await self._crowd(run)
-        return _page({"query": self.query, "runs": [about], "crowd": crowd}, [reel])
+        if not is_whole or run.is_over:
+            return await self.runs_of([run])
+        fork = await self.runs.fork(run, run.reached, {}, False, self.guest, is_bare=True)
+        async with self._run_out(fork):
+            return await self.runs_of([fork], name=run.record.name)
 
-    async def figure_page(self, cases: Cases, look: Look) -> bytes:
-        """Each series under one look, and the first seed of each variant."""
+    async def runs_of(
+        self, runs: list[Run], has_crowd: bool = True, name: str | None = None
+    ) -> str:
+        """Runs that are to be played side by side."""
+        room = self.room // len(runs)
+        recorded = [await self._record(run, room, name or run.record.name) for run in runs]
+        for run, (about, _) in zip(runs, recorded, strict=True):
+            if past.has_moves(run) and run.is_replayable:
+                last = max(past.LISTED_MOVES, self.opening)
+                about["moves"] = orjson.Fragment(await past.moves(run, last))
+        head = {
+            "query": self.query,
+            "runs": [about for about, _ in recorded],
+            "crowd": await self._crowd(runs[0]) if has_crowd else None,
+            "step_sizes": _step_sizes(run.spec for run in runs),
+        }
+        return _contents(head, [reel for _, reel in recorded])
+
+    async def figure(
+        self, cases: Cases, look: Look, only: str | None = None, has_runs: bool = True
+    ) -> str:
+        """Each series under one look, or `only` one, and the first seed of each variant."""
         plan, curves, results = cases.plan, {}, {}
-        offered = (await figures.results(cases, "return", look.centre))["offered"]
+        offered = (await figures.results(cases, "return", look))["offered"]
         numbers = list(range(len(plan.variants)))
-        for name in offered.keys() - SPLIT_TITLES.keys():
-            results[name] = await figures.results(cases, name, look.centre)
+        for name in [only] if only else [*sorted(offered.keys() - SPLIT_TITLES.keys()), *COMBINED]:
+            names = COMBINED.get(name, [name])
+            if name in COMBINED and not offered.keys() >= set(names):
+                continue
+            scored = "error" if name == "split" else names[0]
+            results[scored] = await figures.results(cases, scored, look)
+            own = look.model_copy(update={"by": "episode"}) if name == "split" else look
             if not plan.axes:
-                curves[name] = await self._curves(cases, numbers, [name], look)
-        if plan.split_error and not plan.axes:
-            by_episode = look.model_copy(update={"by": "episode"})
-            split = await self._curves(cases, numbers, list(SPLIT_TITLES), by_episode)
-            curves[",".join(SPLIT_TITLES)] = split
+                curves[",".join(names)] = await self._curves(cases, numbers, names, own)
         firsts = {at: case for at, case in enumerate(plan.cases) if not any(case.place[1:])}
-        room = _REEL_BYTES // len(firsts)
+        room = self.room // len(firsts)
 
         async def first_seed(number: int) -> tuple[dict[str, Any], bytes]:
             run = await self.runs.create(firsts[number].spec | {"seeds": 1}, 0, False, self.guest)
@@ -94,13 +117,14 @@ class Exporter:
             return about | {"case": number}, reel
 
         try:
-            recorded = await asyncio.gather(*map(first_seed, firsts))
+            recorded = await asyncio.gather(*map(first_seed, firsts if has_runs else ()))
         except Forbidden:
             recorded = []  # A guest may see results that it could not have made.
         figure = {"curves": curves, "results": results}
         info = cases.info("") if isinstance(cases, Sweep) else None
-        head = {"query": self.query, "runs": [about for about, _ in recorded]}
-        return _page(head | {"figure": figure | {"info": info}}, [reel for _, reel in recorded])
+        head: dict[str, Any] = {"query": self.query, "runs": [about for about, _ in recorded]}
+        head["step_sizes"] = _step_sizes(case.spec for case in firsts.values())
+        return _contents(head | {"figure": figure | {"info": info}}, [reel for _, reel in recorded])
 
     @staticmethod
     async def _curves(
@@ -128,7 +152,8 @@ class Exporter:
         """The moments to use as they are. Empty if the run can be replayed."""
         assert run.present.latest
         latest = run.present.latest.moment
-        if not run.is_deep and run.is_replayable and latest.step <= _LONGEST_REPLAY:
+        is_short = run.record.device == "cpu" and run.progress().steps <= _LONGEST_NETWORK_REPLAY
+        if run.is_replayable and (is_short if run.is_deep else latest.step <= _LONGEST_REPLAY):
             return []
         kept = await self.runs.store.marks_among(run.id, latest.step // _MOST_KEPT + 1, run.is_deep)
         return [*(each for each in kept if Moment(each).step < latest.step), latest.arrays]

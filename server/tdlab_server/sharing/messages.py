@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from tdlab.worlds.pictures import Shape
 
-ShareKind = Literal["run", "sweep", "overlay", "class", "homework"]
+ShareKind = Literal["run", "sweep", "overlay", "lesson", "class", "homework"]
 
 
 class Shared(Shape):
@@ -13,7 +13,7 @@ class Shared(Shape):
     kind: ShareKind
     title: str | None
     targets: list[str]
-    """The ids of the runs, or of the sweep."""
+    """The ids of the runs, or of the sweep. For a lesson, its id and a step, as `td/2`."""
     spec: dict[str, Any] | None
     """The run as it was when it was shared. A reader's copy is made from this."""
     allows_heavy: bool

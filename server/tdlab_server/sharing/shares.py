@@ -31,6 +31,10 @@ class Share:
     def shows(self, held: str) -> bool:
         return held in self.targets or held == self.broadcast.run_id
 
+    def teaches(self, lesson: str) -> bool:
+        is_its_own = self.record.kind == "lesson" and self.targets[0].startswith(f"{lesson}/")
+        return is_its_own or self.record.kind in _PAGES
+
     @contextmanager
     def attended(self, key: str) -> Iterator[None]:
         self.sockets[key] += 1

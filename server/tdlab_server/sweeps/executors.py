@@ -8,20 +8,31 @@ from typing import Protocol
 from tdlab.sweeps.cluster import MOST_IN_FLIGHT, Cluster
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.tasks import Task
+from tdlab.worlds.catalogue import CATALOGUE
 from tdlab_server.refusals import WorkerDied
 from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Errand, UnderWay
 
 # A task whose worker died gets this many more tries, as another job may have been the cause.
 _RETRIES = 2
+# So many networks take turns on fewer workers, so that all their curves grow from the start.
+_SIDE_BY_SIDE = 4
+_SMALL_BUFFERS = 2_000_000
+
+
+def _is_small_network(task: Task) -> bool:
+    """Atari's frames, or an unknown world's, might not fit in memory side by side."""
+    spec = task.pieces[0].spec
+    is_ours = not isinstance(spec["env"], str) or spec["env"] in CATALOGUE
+    return task.is_deep and is_ours and spec["agent"]["buffer_size"] * task.seeds <= _SMALL_BUFFERS
 
 
 class Executor(Protocol):
     # Why nothing can be done yet.
     waiting: str | None
 
-    def width(self, is_deep: bool) -> int:
-        """How many tasks of that kind to hand out at once."""
+    def width(self, tasks: list[Task]) -> int:
+        """How many of these, which are of one kind, to hand out at once."""
 
     async def run(self, task: Task, on_the_way: Callable[[UnderWay], None]) -> list[Sample]: ...
 
@@ -35,13 +46,16 @@ class Local:
     def _pool(self, is_deep: bool) -> Pool:
         return self._pools.deep if is_deep else self._pools.tabular
 
-    def width(self, is_deep: bool) -> int:
-        return self._pool(is_deep).size
+    def width(self, tasks: list[Task]) -> int:
+        size = self._pool(tasks[0].is_deep).size
+        return max(size, _SIDE_BY_SIDE) if all(map(_is_small_network, tasks)) else size
 
     async def run(self, task: Task, on_the_way: Callable[[UnderWay], None]) -> list[Sample]:
         async def attempt() -> list[Sample]:
             pool = self._pool(task.is_deep)
-            samples: list[Sample] = await pool.ask(lambda job: Errand(job, task), None, on_the_way)
+            # A network's task is long, and worth the wait for a worker that is still starting.
+            near = pool.idlest if task.is_deep else None
+            samples: list[Sample] = await pool.ask(lambda job: Errand(job, task), near, on_the_way)
             return samples
 
         for _ in range(_RETRIES):
@@ -54,7 +68,7 @@ class Remote:
     def __init__(self, cluster: Cluster, waiting: str | None) -> None:
         self._cluster, self.waiting = cluster, waiting
 
-    def width(self, is_deep: bool) -> int:
+    def width(self, tasks: list[Task]) -> int:
         return MOST_IN_FLIGHT
 
     async def run(self, task: Task, on_the_way: Callable[[UnderWay], None]) -> list[Sample]:

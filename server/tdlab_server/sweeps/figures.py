@@ -15,7 +15,6 @@ from tdlab.sweeps.plan import Plan
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.scores import columns_to_score
 from tdlab.sweeps.series import SPLIT_TITLES, TITLES, check_series
-from tdlab.sweeps.statistics import Centre
 
 Made = TypeVar("Made")
 
@@ -110,17 +109,17 @@ async def curves(
     return report | {"curves": drawn, "caption": reports.caption_of(wholes, names, look, width)}
 
 
-async def results(cases: Cases, name: str, centre: Centre) -> dict[str, Any]:
+async def results(cases: Cases, name: str, look: Look) -> dict[str, Any]:
     """In the shape of `messages.ResultReport`."""
     check_series(name, TITLES)
-    report, wanted = await _report(cases), columns_to_score(name)
+    report, wanted = await _report(cases), columns_to_score(name, look.by)
 
     async def result(number: int) -> dict[str, Any]:
         case = cases.plan.cases[number]
-        make = partial(reports.result_of, number, case, name=name, centre=centre)
-        return await _from_sample(cases, number, ("score", name, centre), wanted, make) | {
-            "label": case.label
-        }
+        make = partial(reports.result_of, number, case, name=name, look=look)
+        return await _from_sample(
+            cases, number, ("score", name, look.centre, look.by), wanted, make
+        ) | {"label": case.label}
 
     return report | {"results": [await result(number) for number in range(len(cases.plan.cases))]}
 

@@ -43,11 +43,12 @@ class SweepRegistry:
         self._sweeps: dict[str, Sweep] = {}
 
     async def create(
-        self, request: object, plays: bool, kept: bool, guest: Guest | None = None
+        self, request: object, plays: bool, kept: bool, guest: Guest | None = None, **fields: str
     ) -> Sweep:
+        """`fields` may give the owner's an `id` and a `name`."""
         if guest is None:
             plan = await asyncio.to_thread(plan_sweep, request)
-            return await self._add(request, plan, plays, kept, self._pools, self._cluster)
+            return await self._add(request, plan, plays, kept, self._pools, self._cluster, **fields)
         quotas.check_effort(guest, request, SweepSpec.parse(request).count)
         return self._twin(request, guest) or await self._create_for(guest, request)
 
@@ -83,6 +84,7 @@ class SweepRegistry:
         kept: bool,
         pools: Pools,
         cluster: str | None,
+        **fields: str,
     ) -> Sweep:
         outline = _outline(plan)
         for variant, spec in enumerate(outline.specs):
@@ -92,7 +94,8 @@ class SweepRegistry:
                 except SpecError as error:
                     raise error.inside(f"variants.{variant}") from None
         record = SweepRecord(
-            id=secrets.token_hex(8),
+            id=fields.get("id", secrets.token_hex(8)),
+            name=fields.get("name"),
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             request=json.dumps(request),
             outline=outline.model_dump_json(),

@@ -199,7 +199,7 @@ class Sweep(Held):
             for is_deep in (False, True):
                 queue = [task for task in tasks if task.is_deep == is_deep]
                 shared = iter(queue)
-                for _ in range(min(len(queue), executor.width(is_deep)) if queue else 0):
+                for _ in range(min(len(queue), executor.width(queue)) if queue else 0):
                     lanes.create_task(self._work_through(shared, executor))
 
     async def _work_through(self, tasks: Iterator[Task], executor: Executor) -> None:

@@ -4,13 +4,15 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.tasks import Cancelled, Interim, run_task
 from tdlab_server.workers.protocol import Errand, UnderWay
 
 _REPORT_SECONDS = 0.5
-# A sweep sends a worker one task at a time, so this many sweeps never wait for each other.
+_HANDOVER_SECONDS = 0.001
+# A sweep sends a worker one task at a time, or a few networks, so sweeps seldom wait.
 _THREADS = 8
 
 
@@ -19,6 +21,8 @@ class Errands:
         self.threads = ThreadPoolExecutor(1 if take_turns else _THREADS)
         self._report = report
         self._cancels: dict[int, threading.Event] = {}
+        # Networks that train on two threads at once lose much of their time to the GIL.
+        self._turn = threading.Lock()
 
     def work_of(self, errand: Errand) -> Callable[[], list[Sample] | None]:
         cancelled = self._cancels[errand.job] = threading.Event()
@@ -34,9 +38,15 @@ class Errands:
                 # A growing sample is sent less often.
                 due = began + max(_REPORT_SECONDS, 100 * (time.monotonic() - began))
 
+                if errand.task.is_deep:
+                    self._turn.release()
+                    time.sleep(_HANDOVER_SECONDS)
+                    self._turn.acquire()
+
         def work() -> list[Sample] | None:
             try:
-                return None if cancelled.is_set() else run_task(errand.task, pulse)
+                with self._turn if errand.task.is_deep else nullcontext():
+                    return None if cancelled.is_set() else run_task(errand.task, pulse)
             except Cancelled:
                 return None
 

@@ -130,6 +130,10 @@ class Pool:
     def ready_workers(self) -> list[Worker]:
         return [worker for worker in self._workers if worker.ready]
 
+    @property
+    def idlest(self) -> Worker:
+        return min(self._workers, key=lambda worker: worker.load)
+
     def _fill(self) -> None:
         self._workers = [worker for worker in self._workers if worker.alive]
         while len(self._workers) < self.size:
@@ -142,7 +146,7 @@ class Pool:
         if not all(worker.alive for worker in self._workers):
             self._fill()
         worker = min(self.ready_workers or self._workers, key=lambda worker: worker.load)
-        worker = near if near and near.ready and near in self._workers else worker
+        worker = near if near and near.alive and near in self._workers else worker
         job = next(self._jobs)
         worker.seats[job] = Seat(job, worker, listener)
         return worker.seats[job]

@@ -13,8 +13,10 @@ from tdlab.learner import Learner
 from tdlab.learning import showing
 from tdlab.live import replays
 from tdlab.live.history import Point
+from tdlab.live.moment_shapes import Policies
+from tdlab.live.policies import policies_in
 from tdlab.live.scene import undefined_states
-from tdlab.problem import SimulatedProblem, prepare
+from tdlab.problem import Problem, SimulatedProblem, prepare
 from tdlab.script import Script
 from tdlab_server.workers import recordings
 
@@ -73,6 +75,15 @@ def updates(
     """Return the CSV's header, these steps' rows, and a snapshot to go on from."""
     columns, after = replays.diary(_learner(spec, seed, snapshot), steps, reached)
     return csv_header(columns), csv_rows(columns), after
+
+
+def moves(spec: dict[str, Any], snapshot: Arrays | None, steps: range) -> bytes:
+    return encode(replays.moves(_learner(spec, spec["seed"], snapshot), steps))
+
+
+def policies(settings: dict[str, Any], state: int) -> Policies | None:
+    problem = prepare(settings)
+    return policies_in(problem, [state])[0] if isinstance(problem, Problem) else None
 
 
 record = partial(recordings.record, film, value_map)

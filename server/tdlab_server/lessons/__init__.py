@@ -1,0 +1,1 @@
+"""Lessons: reading their files, opening their steps, and writing them out as a site."""
