@@ -14,7 +14,7 @@ run: $(INSTALLED) $(BUNDLE)
 test: $(INSTALLED_DEV) $(BUNDLE)
 	$(BIN)/python -m scripts.programs
 	cd frontend && npm test
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .

@@ -35,6 +35,8 @@ def test_an_sdist_makes_a_wheel_without_node_that_serves_outside_the_checkout(tm
         script = server.http.get("/").text.split('src="./')[1].split('"')[0]
         assert len(server.http.get(script).raise_for_status().content) > 100_000
         server.finish(spec("Taxi-v4", episodes=3))
+        course = server.get("/api/course", pictures=True)
+        assert (len(course["lessons"]), len(course["playlists"]), course["faults"]) == (21, 2, [])
 
 
 def test_building_from_source_without_node_says_so(tmp_path):

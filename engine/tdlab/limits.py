@@ -1,5 +1,6 @@
 """Every bound on what a user may ask for. `docs/settings.md` lists them."""
 
+NESTING = 32
 GRID_SIDE = 256
 OUTCOMES = 5_000_000
 MDP_STATES = 5000

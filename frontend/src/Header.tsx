@@ -20,10 +20,12 @@ function isOpen(page: string): boolean {
 
 interface Props {
   page: keyof typeof PAGES;
+  /** Whether it is a page below that one, so that the link is the way back up. */
+  isInside?: boolean;
   children?: ComponentChildren;
 }
 
-export const Header = ({ page, children }: Props) => (
+export const Header = ({ page, isInside, children }: Props) => (
   <header class="header">
     <h1>tdlab</h1>
     <nav>
@@ -33,7 +35,7 @@ export const Header = ({ page, children }: Props) => (
           <a
             key={name}
             href={name === page ? href.replace(RESUME, "") : href}
-            aria-current={name === page ? "page" : undefined}
+            aria-current={name === page ? isInside || "page" : undefined}
           >
             {name}
           </a>

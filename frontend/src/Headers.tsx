@@ -75,7 +75,7 @@ export function CompareHeader({ comparison }: { comparison: Comparison }) {
 }
 
 export const LessonHeader = (lesson: LessonInfo | null) => (
-  <Header page="Lessons">
+  <Header page="Lessons" isInside={place.value.lesson !== null}>
     {lesson?.steps[place.value.step - 1]?.view && !shared.value && (
       <ShareStep lesson={lesson} place={place.value} />
     )}

@@ -121,7 +121,7 @@ def test_homework_outlasts_a_closed_tab_and_a_restarted_server(open_page, tmp_pa
         owner.close()
 
         page = open_page(link, **PHONE)
-        expect(page.get_by_role("navigation")).to_have_text("LabCompare")
+        expect(page.get_by_role("navigation")).to_have_text("LessonsLabCompare")
         rewind(page)
         tap(page, "Episode")
         page.get_by_role("slider", name="exploration").fill("0.5")

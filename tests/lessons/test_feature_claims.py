@@ -5,6 +5,7 @@ import pytest
 
 import tdlab
 from scripts.claims import Subject, our_steps
+from tdlab.learning.showing import film
 
 
 def test_generalisation_1(step):
@@ -113,7 +114,13 @@ def test_mountain_car_1(step):
 
 
 def test_mountain_car_2(step):
-    step.says("backs up the left slope first", "about 120 steps", "more than 1,000")
+    step.says("backs far up the left slope", "about 120 steps", "more than 1,000")
+    for seed in range(10):
+        (learner := step.learner(seed)).run_to(10**6)
+        shots = film(learner.problem, learner.describe().roles(), seed)["shots"]
+        positions = [shot["observation"][0] for shot in shots]
+        # The valley's floor is at −0.52, and the flag at 0.5.
+        assert min(positions) < -0.8 < 0.5 <= positions[-1]
     steps = step.run(30).curve("steps")
     assert steps[:, -20:].mean() == pytest.approx(120, abs=10)
     assert np.median(steps[:, 0]) > 1000

@@ -18,7 +18,14 @@ DQN = spec("CartPole-v1", "dqn", steps=1100)
 SWEEP = {"base": spec(episodes=20, seeds=3)}
 # With these, a guest makes something of its own, or learns nothing of anyone.
 OPEN_TO_GUESTS = {
-    *(f"GET /api/{name}" for name in ("health", "catalog", "me", "stream-schema")),
+    *(f"GET /api/{name}" for name in ("health", "catalog", "me", "stream-schema", "step-sizes")),
+    # `tests/lessons` checks which lessons a link opens.
+    *(
+        "GET /api/lessons",
+        "GET /api/course",
+        "GET /api/lessons/{id}",
+        "POST /api/lessons/{id}/{step}",
+    ),
     *(f"POST /api/{name}" for name in ("runs", "run-files", "sweeps", "solve", "worlds/read")),
 }
 

@@ -4,7 +4,6 @@ import { signal } from "@preact/signals";
 import { Trouble } from "../api/client";
 import { ASPECTS, LAYERS } from "../api/generated";
 import type { Question } from "../state/quiz";
-import { dark } from "../state/theme";
 import type { Aspect } from "../state/tools";
 import type { LayerName } from "../world/layers";
 
@@ -81,10 +80,10 @@ function isOn(option: string, text: string): boolean {
   return text === "true" || text === "1";
 }
 
-export function applyTheme(theme = "light") {
+export function asksForDark(theme = "light"): boolean {
   check("theme", [theme], THEMES);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  dark.value = theme === "dark" || (theme === "auto" && prefersDark);
+  return theme === "dark" || (theme === "auto" && prefersDark);
 }
 
 /** `settings` are the names of those that there are. */

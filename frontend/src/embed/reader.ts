@@ -5,10 +5,11 @@ import type { ComponentChild } from "preact";
 import { attempt, loadCatalog, Trouble } from "../api/client";
 import type { Catalog } from "../api/generated";
 import { isAwake } from "../state/display";
+import { dark } from "../state/theme";
 import { episodeOf, type View } from "../state/view";
 import type { Act } from "./acts";
 import { frameMemory, type Host, type Order, tell } from "./host";
-import { applyOptions, applyTheme } from "./options";
+import { applyOptions, asksForDark } from "./options";
 import { carryOut } from "./orders";
 
 const settingNames = (catalog: Catalog) =>
@@ -77,7 +78,7 @@ export class Reader {
     this.started ??= attempt(this.trouble, async () => {
       const subject = await this.find(this.key);
       const catalog = subject.isHanded || subject.page ? null : await loadCatalog(this.trouble);
-      applyTheme(subject.query.theme);
+      dark.value = asksForDark(subject.query.theme);
       const options = applyOptions(
         subject.query,
         subject.act.panels,

@@ -51,7 +51,8 @@ export function Showing({ act }: { act: StepAct }) {
   const source = opened?.recording ? "recorded" : opened?.is_kept && canRunAgain && "kept result";
   const description = [...describe(act), source]
     .filter((each) => each && each !== OWN_WORLD)
-    .join(" · ");
+    .join(" · ")
+    .replaceAll(" = ", "\u00a0=\u00a0");
   return (
     <section
       class={`lab showing ${isFigure ? "compare" : ""}`}
@@ -71,7 +72,7 @@ export function Showing({ act }: { act: StepAct }) {
       </div>
       {!opened ? (
         <p class="card unopened" role={trouble ? "alert" : "status"}>
-          <span>{trouble ?? "Starting. The first network takes a few seconds to load."}</span>
+          {trouble ?? "Starting. The first network takes a few seconds to load."}
         </p>
       ) : isFigure ? (
         <main>

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.events import AliasEvent
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from tdlab import limits
 from tdlab.errors import SpecError
 
 Read = TypeVar("Read")
@@ -41,20 +42,29 @@ def _line_of(node: Node | None, field: str) -> int:
 def _loaded(text: str, first_line: int) -> Any:
     yaml = YAML(typ="safe", pure=True)
     try:
-        # A few nested aliases could stand for gigabytes.
+        depth = 0
         for event in yaml.parse(text):
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > limits.NESTING:
+                message = (
+                    f"This YAML is nested more than {limits.NESTING} deep. Close its brackets."
+                )
+                raise LineError(first_line + event.start_mark.line, message)
+            # A few nested aliases could stand for gigabytes.
             if isinstance(event, AliasEvent):
                 message = "A value that starts with * is an alias. Put it in quotes."
                 raise LineError(first_line + event.start_mark.line, message)
         # YAML has dates, and a spec has only what JSON has.
         return json.loads(json.dumps(YAML(typ="safe", pure=True).load(text), default=str))
+    except LineError:
+        raise
     except MarkedYAMLError as error:
         is_unclosed = str(error.context).startswith(("while parsing a flow", "while scanning a q"))
         mark = error.context_mark if is_unclosed else error.problem_mark
         fix = "Check its brackets, and indent with spaces. Put text that holds a colon in quotes."
         message = f"This is not YAML: {error.problem}. {fix}"
         raise LineError(first_line + (mark.line if mark else 0), message) from None
-    except (YAMLError, TypeError, RecursionError) as error:
+    except (YAMLError, TypeError, ValueError) as error:
         raise LineError(first_line, f"This cannot be read as YAML: {error}.") from None
 
 

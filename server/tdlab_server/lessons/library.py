@@ -16,6 +16,7 @@ from tdlab.spec.base import Model
 from tdlab_server.lessons.blocks import LineError, read_block
 from tdlab_server.lessons.lesson import Lesson
 from tdlab_server.lessons.messages import Course, Playlist
+from tdlab_server.lessons.pictures import Images
 from tdlab_server.lessons.reading import read_lesson
 from tdlab_server.refusals import NotFound
 
@@ -129,7 +130,7 @@ def _add_playlists(given: Any, shelf: Shelf) -> None:
 class Library:
     def __init__(self, folders: Sequence[Path] = ()) -> None:
         self._folders = [OURS, *folders]
-        self._read: dict[Path, tuple[str, Lesson]] = {}
+        self._read: dict[Path, tuple[str, Images, Lesson]] = {}
         self._lock = threading.Lock()
 
     def shelf(self) -> Shelf:
@@ -161,9 +162,9 @@ class Library:
             shelf.faults.append(f"{folder}: It has no lessons. Their names end in .md.")
 
     def _lesson(self, name: str, path: Path) -> Lesson:
-        text = _text_of(path)
-        if self._read.get(path, (None,))[0] != text:
+        text, known = _text_of(path), self._read.get(path)
+        if not known or known[0] != text or known[1].have_changed:
             # Checking every spec takes seconds, and the tests do that for ours.
-            is_theirs = path.parent != OURS
-            self._read[path] = text, read_lesson(name, text, path.parent, checks_specs=is_theirs)
-        return self._read[path][1]
+            is_theirs, images = path.parent != OURS, Images(path.parent)
+            self._read[path] = text, images, read_lesson(name, text, images, checks_specs=is_theirs)
+        return self._read[path][2]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
@@ -16,7 +15,7 @@ from tdlab.spec.base import Model
 from tdlab_server.lessons.blocks import LineError, read_block
 from tdlab_server.lessons.lesson import Lesson, Step, describe_view
 from tdlab_server.lessons.messages import LessonCard, LessonStep
-from tdlab_server.lessons.pictures import data_url
+from tdlab_server.lessons.pictures import Images
 from tdlab_server.lessons.views import VIEWS, CompareView, RunView
 
 _TASKS: dict[str, Literal["Predict", "Try"]] = {"predict": "Predict", "try": "Try"}
@@ -80,11 +79,11 @@ def _sections(tokens: list[Token]) -> list[_Section]:
     return sections
 
 
-def _take_in_images(tokens: list[Token], folder: Path) -> None:
+def _take_in_images(tokens: list[Token], images: Images) -> None:
     for token in tokens:
         for image in (child for child in token.children or () if child.type == "image"):
             try:
-                image.attrSet("src", data_url(folder, str(image.attrGet("src")), ""))
+                image.attrSet("src", images.data_url(str(image.attrGet("src")), ""))
             except SpecError as error:
                 raise LineError(_line(token), str(error)) from None
 
@@ -143,29 +142,29 @@ def _step(section: _Section, lesson: str, checks_specs: bool) -> Step:
     return Step(info, view, f"Lesson: {lesson}, {section.title}"[:200])
 
 
-def _front_matter(tokens: list[Token], folder: Path) -> _FrontMatter:
+def _front_matter(tokens: list[Token], images: Images) -> _FrontMatter:
     def read(given: Any) -> _FrontMatter:
         front = _FrontMatter.parse(given)
-        picture = front.picture and data_url(folder, front.picture, "picture")
+        picture = front.picture and images.data_url(front.picture, "picture")
         return front.model_copy(update={"picture": picture})
 
     has_one = tokens and tokens[0].type == "front_matter"
     return read_block(tokens.pop(0).content if has_one else "", 2, read)
 
 
-def read_lesson(lesson_id: str, text: str, folder: Path, checks_specs: bool) -> Lesson:
+def read_lesson(lesson_id: str, text: str, images: Images, checks_specs: bool) -> Lesson:
     """Raises a `LineError` for its first fault."""
     body = text.lstrip()
     try:
-        return _lesson(lesson_id, _markdown.parse(body), folder, checks_specs)
+        return _lesson(lesson_id, _markdown.parse(body), images, checks_specs)
     except LineError as error:
         error.line += text[: -len(body) or None].count("\n") * bool(body)
         raise
 
 
-def _lesson(lesson_id: str, tokens: list[Token], folder: Path, checks_specs: bool) -> Lesson:
-    front = _front_matter(tokens, folder)
-    _take_in_images(tokens, folder)
+def _lesson(lesson_id: str, tokens: list[Token], images: Images, checks_specs: bool) -> Lesson:
+    front = _front_matter(tokens, images)
+    _take_in_images(tokens, images)
     opening, *sections = _sections(tokens)
     if sections and sections[0].level == "h1":
         opening.title, opening.tokens = sections[0].title, opening.tokens + sections.pop(0).tokens
