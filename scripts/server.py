@@ -31,6 +31,7 @@ class Server:
         port: int = 0,
         command: tuple[str, ...] = (sys.executable, "-m", "tdlab_server"),
         environment: dict[str, str] | None = None,
+        is_own_group: bool = False,
     ) -> None:
         data_dir.mkdir(parents=True, exist_ok=True)
         self.log = data_dir / "stderr.log"
@@ -43,6 +44,7 @@ class Server:
                 cwd=data_dir,
                 env=os.environ | (environment or {}),
                 encoding="utf-8",
+                start_new_session=is_own_group,
             )
         assert self.process.stdout
         greeting = self.process.stdout.readline()

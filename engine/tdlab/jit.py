@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -78,7 +78,8 @@ def kernel(function: Function) -> Function:
     @wraps(function)
     def call(*arguments: Any) -> Any:
         if (form := tuple(map(_is_absent, arguments))) not in ready:
-            with _compile_lock():
+            # A disk that is full leaves the kernel compiled, but not cached.
+            with suppress(OSError), _compile_lock():
                 compiled.compile(tuple(map(_numba.typeof, arguments)))
             ready.add(form)
         return compiled(*arguments)

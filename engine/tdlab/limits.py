@@ -1,12 +1,17 @@
-"""Every bound on what a user may ask for. `docs/settings.md` lists them."""
+"""Every bound on what a user may ask for. `docs/limits.md` lists them."""
 
+BODY = 8 * 2**20
+SOCKET_MESSAGE = 16_384
 NESTING = 32
 GRID_SIDE = 256
 OUTCOMES = 5_000_000
 MDP_STATES = 5000
+TEXT_LINES = 100_000
 # A frame gives a state's greedy actions as the bits of one JavaScript number.
 ACTIONS = 52
 INTERVENTIONS = 10_000
+# Changes times states, since each change builds its world again.
+CHANGED_STATES = 20_000_000
 LOOKAHEAD = 100_000
 PLANNING_STEPS = 10_000
 REWARD = 1e9
@@ -37,6 +42,12 @@ AXES = 3
 TIMELINE_BYTES = 63_500_000
 FRAME_BYTES = 30_000_000
 MARKS = 1000
+# The owner's runs that are on a worker, and the values of one seed of each.
+OPEN_RUNS = 2000
+OPEN_VALUES = 30_000_000
+LESSON_BYTES = 1_000_000
+IMAGE_BYTES = 2_000_000
+SLIDER_POSITIONS = 64
 # For the owner, and as many again for guests.
 SOCKETS = 2000
 # These hold for every guest.

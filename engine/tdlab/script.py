@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tdlab import limits
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.problem import AnyProblem, Problem, prepare
 from tdlab.spec.agents import ALGORITHMS
@@ -94,6 +95,12 @@ def check_change(first: AnyProblem, changed: AnyProblem) -> None:
         raise NeedsNewRun("env", cause, _NEW_RUN)
 
 
+def check_count(problem: AnyProblem, changes: int) -> None:
+    if changes > (most := limits.CHANGED_STATES // len(problem.world.state_names)):
+        cause = f"That makes {changes:,} changes, and a world of this size takes {most:,}."
+        raise SpecError("interventions", cause, "Make fewer, or start a new run.")
+
+
 def _fits(first: AnyProblem, changed: AnyProblem) -> bool:
     if not (isinstance(first, Problem) and isinstance(changed, Problem)):
         return False
@@ -111,6 +118,7 @@ def prepare_run(request: object, own: Entry | None = None) -> AnyProblem:
     first = prepare(request, own)
     if not first.spec.interventions:
         return first
+    check_count(first, sum(bool(each.changes) for each in first.spec.interventions))
     spec = first.spec.model_dump()
     settings, previous = Script(spec).settings(0), -1
     for index, each in enumerate(spec["interventions"]):

@@ -1,6 +1,6 @@
 import "./styles";
 import { render } from "preact";
-import { patiently, type Trouble } from "./api/client";
+import { call, patiently, type Trouble } from "./api/client";
 import type { Identity } from "./api/generated";
 import {
   adoptToken,
@@ -78,7 +78,7 @@ async function identify(): Promise<Identity> {
         </p>
       ),
     );
-  return patiently<Identity>("me", waiting).catch((error: Trouble) => {
+  return patiently(() => call<Identity>("GET", "me"), waiting).catch((error: Trouble) => {
     if (error.status === 401 && tryAnotherToken()) return identify();
     throw error;
   });

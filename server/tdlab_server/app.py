@@ -1,21 +1,23 @@
 """Puts the routes, the workers and the store together."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from tdlab import limits
 from tdlab_server.access.fairness import Threads, Throttle
 from tdlab_server.access.guard import Guard
 from tdlab_server.access.policy import Policy
 from tdlab_server.held import KEPT_IDLE_SECONDS
 from tdlab_server.lessons.library import Library
 from tdlab_server.lessons.stage import Stage
-from tdlab_server.refusals import MAX_BODY, install_refusals
+from tdlab_server.refusals import install_refusals
 from tdlab_server.routes import (
     engine,
     exports,
@@ -45,7 +47,8 @@ async def _keep_tidy(*registries: Registry | SweepRegistry) -> None:
         await asyncio.sleep(KEPT_IDLE_SECONDS / 2)
         forget_stale()
         for registry in registries:
-            await registry.tidy(time.monotonic())
+            with suppress(sqlite3.Error):  # The disk may have room by the next time.
+                await registry.tidy(time.monotonic())
 
 
 def create_app(
@@ -96,7 +99,7 @@ def create_app(
     app.include_router(pages.router)
     install_refusals(app)
     # Inside the guard, which words the refusal when the size is known beforehand.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.BODY)
     # Any page may hold a share token. Those that hold none have been turned away by the guard.
     app.add_middleware(
         CORSMiddleware,

@@ -9,13 +9,16 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
+from tdlab import limits
 from tdlab.encoding import encode
 from tdlab.errors import SpecError, not_json, quote
 from tdlab.live.messages import Refusal
 from tdlab.spec.base import explain
 
-MAX_BODY = 8 * 2**20
-TOO_LARGE = SpecError("body", "The request is too large.", f"Send at most {MAX_BODY:,} bytes.")
+TOO_LARGE = SpecError("body", "The request is too large.", f"Send at most {limits.BODY:,} bytes.")
+STOPPING = SpecError("", "tdlab is stopping.", "Ask again once it has been started.")
+STORE_RETRY_SECONDS = 2
+_STORE_FIX = "Check that the disk has room, and that the data directory can be written."
 
 
 class NotFound(SpecError):
@@ -40,6 +43,10 @@ class WorkerDied(RuntimeError):
 
 class TooMany(SpecError):
     pass
+
+
+def waiting_for_store(error: BaseException) -> str:
+    return f"Its progress cannot be stored: {error}. {_STORE_FIX} It will then go on."
 
 
 def status_of(error: SpecError) -> int:
@@ -81,8 +88,7 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         status, problem = error.status_code, _http(request, error)
     elif isinstance(error, sqlite3.Error):
-        fix = "Check that the data directory is writable and that its disk has room."
-        status, problem = 503, SpecError("", f"The store failed: {error}.", fix)
+        status, problem = 503, SpecError("", f"The store failed: {error}.", _STORE_FIX)
     else:
         status, problem = 503, SpecError("", "The worker doing this stopped.", "Try again.")
     response = json_response(refusal(problem), status)

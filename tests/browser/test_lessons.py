@@ -117,7 +117,7 @@ def test_an_exported_site_plays_from_disk_and_its_sliders_snap(open_page, tmp_pa
     page.goto(f"{page.url.partition('#')[0]}?embed#q-update/2")
     expect_step(page, 1)
     page.get_by_role("slider").press("ArrowRight")
-    expect(page.locator(".tex + .tex [data-slot=new]")).to_contain_text("85.75")
+    expect(page.locator(".tex + .tex [data-slot=new]")).to_contain_text("85.8")
     expect(page.locator(".header")).to_have_count(0)
 
 

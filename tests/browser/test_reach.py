@@ -125,7 +125,9 @@ def script(file, line):
 
 
 @needs("ip")
-def test_a_phone_scans_the_code_of_a_class_and_follows(hall, browser, tmp_path):
+def test_a_phone_scans_the_code_of_a_class_and_follows_through_a_dropped_network(
+    hall, browser, tmp_path
+):
     opened, chromium = tmp_path / "opened", browser.browser_type
     opener = script(tmp_path / "open", f'echo "$1" > {opened}')
     command = ["ip", "netns", "exec", hall[0], sys.executable, "-m", "tdlab_server", "serve"]
@@ -154,7 +156,15 @@ def test_a_phone_scans_the_code_of_a_class_and_follows(hall, browser, tmp_path):
         rewind(lab)
         press(lab, "Step")
         expect_step(phone, 1)
+
+        run(f"ip -n {hall[0]} link set wlan0 down")
+        press(lab, "Step")
+        expect(phone.get_by_role("alert")).to_contain_text("connection")
+        run(f"ip -n {hall[0]} link set wlan0 up")
+        expect_step(phone, 2)
+        expect(phone.get_by_role("alert")).to_have_count(0)
+
         phone.get_by_role("button", name="Try it yourself").tap()
         phone.get_by_role("button", name="Step").tap()
-        expect_step(phone, 2)
-        expect_step(lab, 1)
+        expect_step(phone, 3)
+        expect_step(lab, 2)

@@ -1,19 +1,17 @@
 import io
 import json
 import os
-import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 import tdlab
-from scripts.server import Server, eventually
+from scripts.server import eventually
 from tdlab_server.cli import main
+from tests.faults.harm import SERVE
 from tests.helpers import maze, spec
 
 
@@ -79,10 +77,9 @@ def test_the_output_may_not_be_the_spec(tmp_path):
     assert json.loads(file.read_text()) == spec()
 
 
-def refusal_to_serve(folder, *flags, **environment):
-    command = [sys.executable, "-m", "tdlab_server", "serve", "--no-browser", "--port", "0"]
+def refusal_to_serve(folder, *flags, command=SERVE, **environment):
     result = subprocess.run(
-        [*command, "--data-dir", folder, *flags],
+        [*command, "serve", "--no-browser", "--port", "0", "--data-dir", folder, *flags],
         env=os.environ | environment,
         capture_output=True,
         text=True,
@@ -98,16 +95,6 @@ def test_serve_refuses_what_is_not_safe(tmp_path):
     assert "TDLAB_TOKEN" in refusal_to_serve(tmp_path, TDLAB_TOKEN="two words")
     for origin in ("*", "null"):
         assert "not an origin" in refusal_to_serve(tmp_path, "--allow-origin", origin)
-
-
-def test_serve_says_what_is_in_its_way(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "--port" in refusal_to_serve(tmp_path, "--port", str(taken.getsockname()[1]))
-    with Server(tmp_path):
-        assert "Another tdlab" in refusal_to_serve(tmp_path)
-    with closing(sqlite3.connect(tmp_path / "tdlab.sqlite")) as database:
-        database.execute("PRAGMA user_version = 99")
-    assert "newer tdlab" in refusal_to_serve(tmp_path)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="The stand-in browser is a shell command.")

@@ -136,7 +136,7 @@ def test_the_operators_environment_and_a_crash_and_a_restart(tmp_path):
         fatal = server.get(server.start(dqn("own:Fatal-v0")), wait=100)
         assert (fatal["status"], fatal["message"]) == (
             "failed",
-            "Its worker process died (exit code 9).",
+            "Its worker process died again (exit code 9).",
         )
         assert eventually(lambda: server.control(halted, "step")["steps"]) == 101
     with Server(tmp_path) as server:

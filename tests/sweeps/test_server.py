@@ -12,6 +12,7 @@ import pytest
 import tdlab
 from scripts.server import Server, eventually
 from tdlab.sweeps.messages import CurveReport, ResultReport
+from tests.faults.harm import workers_of
 from tests.helpers import spec
 from tests.sweeps.examples import cliff, csv_of, long_sweep, rows_of, walk
 
@@ -69,9 +70,8 @@ def test_results_fill_in_and_a_pause_or_a_dead_worker_loses_nothing(tmp_path, lo
 
         server.control(path, "play")
         eventually(lambda: server.get(path)["seeds_done"] > paused["seeds_done"])
-        for child in psutil.Process(server.process.pid).children():
-            if "spawn_main" in " ".join(child.cmdline()):
-                child.kill()
+        for worker in workers_of(server):
+            worker.kill()
         assert server.get(path, wait=100)["status"] == "finished"
         assert server.http.get(f"{path}/results.csv").text == long_result
 

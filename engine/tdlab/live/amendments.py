@@ -5,7 +5,15 @@ from typing import NamedTuple
 from tdlab import limits
 from tdlab.errors import SpecError
 from tdlab.problem import AnyProblem, prepare
-from tdlab.script import NeedsNewRun, Script, check_change, choice_number, choices_of, prepare_run
+from tdlab.script import (
+    NeedsNewRun,
+    Script,
+    check_change,
+    check_count,
+    choice_number,
+    choices_of,
+    prepare_run,
+)
 from tdlab.spec.patches import Fields, difference, merged
 from tdlab.spec.requests import Budget
 from tdlab.spec.schedules import parse_schedule
@@ -73,6 +81,7 @@ def _with_changes(spec: Fields, step: int, changes: Fields) -> Amendment:
     settings = script.settings(script.phase_at(step))
     changed = prepare(merged(settings, {n: v for n, v in changes.items() if n not in budget or v}))
     check_change(script.problem(0), changed)
+    check_count(changed, len({*script.change_steps, step}))
     after = changed.spec.model_dump()
     base = difference(*({name: each[name] for name in budget} for each in (spec, after)))
     if base:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from tdlab import limits
 from tdlab.errors import SpecError, quote, suggest
-from tdlab.spec.base import Model
+from tdlab.spec.base import Model, Unchecked
 from tdlab.spec.requests import Choice
 
 Speed = Annotated[
@@ -44,7 +44,7 @@ class Set(Model):
     """Change settings or the world from now on, or lengthen the run. In the past, it forks."""
 
     action: Literal["set"] = "set"
-    changes: dict[str, Any] = Field(description="A merge patch of the spec.")
+    changes: Unchecked = Field(description="A merge patch of the spec.")
 
 
 class Seek(Model):

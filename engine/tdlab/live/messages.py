@@ -143,9 +143,9 @@ ServerMessage = Snapshot | Frame | End | Refusal
 class ClientMessage(Model):
     """`ack` says that a frame has been drawn, and `subscribe` replaces the list of parts.
 
-    `auth` counts only as the first message.
+    `ping` is answered with `pong`, and `auth` counts only as the first message.
     """
 
-    type: Literal["ack", "subscribe", "auth"]
+    type: Literal["ack", "subscribe", "ping", "auth"]
     token: str | None = None
     parts: list[Part] = Field(default=list(PUBLIC_PARTS), max_length=100)

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+    model_validator,
+)
 from pydantic.fields import FieldInfo
+from pydantic_core import CoreSchema
 
+from tdlab import limits
 from tdlab.errors import SpecError, nearest, quote, suggest
 
 
@@ -30,6 +40,30 @@ def setting(
     return Field(title=label, description=help, json_schema_extra=extra, **field)
 
 
+def _check_nesting(given: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [given]
+    for _ in range(limits.NESTING):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for items in inner for each in items if isinstance(each, dict | list)]
+        if not level:
+            return given
+    raise SpecError("", "It is nested too deeply.", f"Use at most {limits.NESTING} levels.")
+
+
+SHALLOW = AfterValidator(_check_nesting)
+# Fields that are checked later, once it is known what they are laid over.
+Unchecked = Annotated[dict[str, Any], SHALLOW]
+
+
+def _fail_fast(schema: object) -> None:
+    """Only the first fault is told, and noting a million of them would take gigabytes."""
+    if isinstance(schema, dict) and schema.get("type") in ("list", "dict"):
+        schema["fail_fast"] = True
+    if isinstance(schema, dict | list | tuple):
+        for inner in schema.values() if isinstance(schema, dict) else schema:
+            _fail_fast(inner)
+
+
 class Model(BaseModel):
     """Refuses unknown names, NaN and infinity. A null is the same as leaving the field out."""
 
@@ -39,6 +73,11 @@ class Model(BaseModel):
 
     # Names that people try here, with the field that they mean.
     mistaken_names: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        _fail_fast(schema := handler(source))
+        return schema
 
     @classmethod
     @cache

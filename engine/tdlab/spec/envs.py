@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from tdlab.errors import SpecError, quote
-from tdlab.spec.base import Model
+from tdlab.spec.base import Model, Unchecked
 from tdlab.spec.grid import Grid
 from tdlab.spec.mdp import Mdp
 
@@ -28,7 +28,7 @@ class NamedEnv(Model):
         )
 
     id: str = Field(description="A world of the catalogue.")
-    options: dict[str, Any] = Field(default={}, description="The options that the world declares.")
+    options: Unchecked = Field(default={}, description="The options that the world declares.")
 
 
 def _tag(given: Any) -> str:

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from tdlab import limits
 from tdlab.errors import SpecError, not_json, quote, suggest
-from tdlab.spec.base import Model
+from tdlab.spec.base import Model, Unchecked
 from tdlab.spec.envs import Env, GridEnv, MdpEnv, NamedEnv
 from tdlab.spec.grid import LEGENDS, Grid
 from tdlab.spec.mdp import Transition
-from tdlab.spec.text import Lines, map_rows, split_cells
+from tdlab.spec.text import Lines, check_length, map_rows, split_cells
 
 USUAL_LETTERS = {"rewards": {"G": 1, "P": -1}, "cliffs": {"C": -100}}
 # As many spreadsheets write 0.75. One that could be thousands, such as 1,250, is refused.
@@ -27,7 +27,7 @@ class RunFile(Model):
     format: Literal["tdlab run 1"]
     replay_version: int
     name: str | None = Field(default=None, min_length=1, max_length=200)
-    spec: dict[str, Any] = Field(description="With every default, its world and its interventions.")
+    spec: Unchecked = Field(description="With every default, its world and its interventions.")
     step: int = Field(ge=0, le=limits.STEPS, description="How far its first seed had come.")
     finished: bool = False
 
@@ -61,6 +61,7 @@ def read_world(text: str, like: Grid | None = None) -> GridEnv | MdpEnv | NamedE
     if _RESULTS_HEADING.match(text):
         cause = "This is a table of results, from which no world or run can be made."
         raise SpecError("text", cause, "Open the run file instead.")
+    check_length(text, "text")
     lines, _ = split_cells(_with_tabs(text), "text")
     filled = [(at, cells) for at, cells in lines if any(cells)]
     for index, (_, cells) in enumerate(filled):
@@ -73,9 +74,9 @@ def _with_tabs(text: str) -> str:
     """A table that is typed with spaces, or in Markdown, becomes one with tabs."""
     if not (heading := _TYPED_HEADING.search(text)):
         return text
-    gap = r"\s*\|\s*" if "|" in heading[0] else r"\s+"
+    mark = "|" if "|" in heading[0] else None
     lines = ["" if set(line) <= set("|-: ") else line.strip("| ") for line in text.splitlines()]
-    return "\n".join(re.sub(gap, "\t", line) for line in lines)
+    return "\n".join("\t".join(line.split(mark)) for line in lines)
 
 
 def _from_json(text: str) -> GridEnv | MdpEnv | NamedEnv:

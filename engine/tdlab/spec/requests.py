@@ -1,13 +1,13 @@
 """What can be asked of the engine: a run, or an exact solution."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import ConfigDict, Discriminator, Field, Tag, model_validator
 
 from tdlab import limits
 from tdlab.errors import SpecError
 from tdlab.spec.agents import AnyAgent
-from tdlab.spec.base import Model, setting
+from tdlab.spec.base import Model, Unchecked, setting
 from tdlab.spec.envs import Env
 from tdlab.spec.tables import Policy
 
@@ -61,7 +61,7 @@ Choice = Annotated[
 
 class Intervention(Model):
     step: int = Field(ge=0, le=limits.STEPS, description="The number of steps taken before it.")
-    changes: dict[str, Any] = Field(default={}, description="A merge patch of the spec.")
+    changes: Unchecked = Field(default={}, description="A merge patch of the spec.")
     choice: Choice | None = Field(default=None, description="The first seed's next action.")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from tdlab import limits
-from tdlab.spec.base import Model
+from tdlab.spec.base import SHALLOW, Model, Unchecked
 
 
 class SweepSpec(Model):
@@ -30,13 +30,13 @@ class SweepSpec(Model):
         for name in ("env", "agent", "gamma", "episodes", "steps", "seed", "seeds")
     }
 
-    base: dict[str, Any] = Field(description="A run's spec, or as much of one as is shared.")
-    variants: list[dict[str, Any]] = Field(
+    base: Unchecked = Field(description="A run's spec, or as much of one as is shared.")
+    variants: list[Unchecked] = Field(
         default=[],
         max_length=limits.VARIANTS,
         description="Merge patches of the base. Each may also have a `name`.",
     )
-    axes: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
+    axes: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], SHALLOW] = Field(
         default={},
         max_length=limits.AXES,
         description='The values of each setting that is varied, as {"alpha": [0.1, 0.5]}.',

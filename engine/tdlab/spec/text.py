@@ -16,6 +16,12 @@ _WRAPPING = re.compile(r"\s*(```\w*|sep=.)\s*")
 Lines = list[tuple[int, list[str]]]
 
 
+def check_length(text: str, field: str) -> None:
+    if (count := len(text.strip().splitlines())) > limits.TEXT_LINES:
+        cause = f"The text has {count:,} lines."
+        raise SpecError(field, cause, f"Use at most {limits.TEXT_LINES:,}.")
+
+
 def split_cells(text: str, field: str, letters: Collection[str] = ()) -> tuple[Lines, bool]:
     """Return each line's cells, and whether they were separated. If not, a line is one cell.
 
@@ -75,6 +81,7 @@ def map_rows(text: str, letters: Collection[str]) -> list[str]:
     """Return one string a row, with each letter in the case in which it was declared."""
     known = {letter: letter for letter in (FLOOR, WALL, START, *letters)}
     known = {letter.swapcase(): letter for letter in known} | known
+    check_length(text, "rows")
     lines = _map_cells(text, letters)
     if not lines:
         raise SpecError("rows", "The map is empty.", "Write rows such as S..G.")

@@ -71,35 +71,36 @@ export async function attempt(trouble: Signal<string | null>, action: () => Prom
   }
 }
 
-const CONNECT_ATTEMPTS = 100;
+/** No server, a proxy that has none behind it, or one whose disk is full. */
+export const mayPass = ({ status }: Trouble) => [0, 502, 503, 504].includes(status);
 
-/** No server, or a proxy that has none behind it. */
-const UNREACHED = [0, 502, 504];
-
-/** A page may be opened before its server has started. */
+/** Tries until it works, is refused for good, or is no longer wanted. */
 export async function patiently<Reply>(
-  path: string,
+  ask: () => Promise<Reply>,
   onTrouble: (message: string | null) => void,
+  isWanted = () => true,
 ): Promise<Reply> {
   for (let failures = 0; ; failures++) {
     try {
-      const reply = await call<Reply>("GET", path);
+      const reply = await ask();
       if (failures) onTrouble(null);
       return reply;
     } catch (error) {
-      const { status, message } = error as Trouble;
-      if (failures === CONNECT_ATTEMPTS || !UNREACHED.includes(status)) throw error;
-      onTrouble(message);
+      if (!mayPass(error as Trouble)) throw error;
+      onTrouble((error as Trouble).message);
       await sleep(retryDelay(failures));
+      if (!isWanted()) throw error;
     }
   }
 }
 
+export const tell = (trouble: Signal<string | null>) => (message: string | null) => {
+  trouble.value = message;
+};
+
 let catalog: Catalog | undefined;
 
 export async function loadCatalog(trouble: Signal<string | null>): Promise<Catalog> {
-  catalog ??= await patiently<Catalog>("catalog", (message) => {
-    trouble.value = message;
-  });
+  catalog ??= await patiently(() => call<Catalog>("GET", "catalog"), tell(trouble));
   return catalog;
 }

@@ -3,6 +3,7 @@
 import type { Api } from "./generated";
 import { type Channel, socketSource } from "./socket";
 import { token } from "./token";
+import { watchedFetch, watchSocket } from "./watchdog";
 
 export type Part = Api["part"];
 
@@ -31,6 +32,7 @@ export function dial(path: string): Channel {
   url.protocol = url.protocol.replace("http", "ws");
   if (token.value) url.searchParams.set("auth", "true");
   const socket = new WebSocket(url);
+  watchSocket(socket);
   socket.addEventListener(
     "open",
     () => token.value && socket.send(JSON.stringify({ type: "auth", token: token.value })),
@@ -40,7 +42,7 @@ export function dial(path: string): Channel {
 
 const overHttp: Link = {
   request: (path, init) =>
-    fetch(apiUrl(path), {
+    watchedFetch(apiUrl(path), {
       ...init,
       headers: token.value ? { Authorization: `Bearer ${token.value}` } : {},
     }),

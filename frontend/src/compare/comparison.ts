@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import { attempt, call, loadCatalog, retryDelay, sleep, Trouble } from "../api/client";
+import { attempt, call, loadCatalog, mayPass, retryDelay, sleep, Trouble } from "../api/client";
 import {
   type CaseInfo,
   type Catalog,
@@ -252,8 +252,8 @@ export class Comparison {
           error.status === 404 && this.source.value?.info?.kept === false && this.sent !== "";
         if (isForgotten) this.sent = "";
         else this.trouble.value = error.message;
-        if (!error.status) await sleep(retryDelay(failures++));
-        this.isWanted ||= isForgotten || !error.status;
+        if (mayPass(error)) await sleep(retryDelay(failures++));
+        this.isWanted ||= isForgotten || mayPass(error);
       }
     }
     this.isBusy = false;

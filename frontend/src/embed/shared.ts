@@ -1,6 +1,6 @@
 /** What a share link shows. */
 
-import { patiently, Trouble } from "../api/client";
+import { call, patiently, Trouble } from "../api/client";
 import type { Identity } from "../api/generated";
 import { asGuest, fragment, shared, token } from "../api/token";
 import { findStep } from "../lessons/embedded";
@@ -22,7 +22,10 @@ export async function findShared(key: string, onTrouble: (message: string | null
   if (!share)
     throw new Trouble("This address has lost its end, from #share= on. Copy it again.", 0);
   token.value = asGuest(share, key);
-  const identity = await patiently<Identity>("me", (message) => onTrouble(message && UNREACHED));
+  const identity = await patiently(
+    () => call<Identity>("GET", "me"),
+    (message) => onTrouble(message && UNREACHED),
+  );
   shared.value = identity.shared;
   if (!identity.shared?.targets.length) {
     throw new Trouble("This link is for a class. To embed a run, press Share beside it.", 0);

@@ -84,12 +84,13 @@ export function Notice({ session }: { session: Session }) {
       </p>
     );
   }
-  const message = connection !== "live" && branch?.run.value.message;
+  const { message } =
+    (connection === "live" ? branch?.view.value?.progress : branch?.run.value) ?? {};
   const said = `${branch?.run.value.id} ${message}`;
   return message && said !== dismissed ? (
     <p class={`notice ${connection}`} role="status">
       {message}
-      {connection === "ended" && branch?.view.value && (
+      {connection !== "waiting" && branch?.view.value && (
         <button type="button" onClick={() => setDismissed(said)}>
           OK
         </button>

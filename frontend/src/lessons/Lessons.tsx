@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { patiently, type Trouble } from "../api/client";
+import { call, patiently, type Trouble } from "../api/client";
 import type { Course, LessonInfo } from "../api/generated";
 import { Index } from "./Index";
 import { Lesson } from "./Lesson";
@@ -15,7 +15,11 @@ function useReply<Reply>(path: string | null): [Reply | null, string | null] {
     if (!path) return;
     let isWanted = true;
     const note = (news: object) => isWanted && setFound({ path, ...news });
-    patiently<Reply>(path, (trouble) => note({ trouble })).then(
+    patiently(
+      () => call<Reply>("GET", path),
+      (trouble) => note({ trouble }),
+      () => isWanted,
+    ).then(
       (reply) => note({ reply }),
       ({ message }: Trouble) => note({ trouble: message }),
     );

@@ -1,7 +1,7 @@
 /** A step's view. A moved slider runs it afresh, or takes another recording, up to the same step. */
 
 import { signal } from "@preact/signals";
-import { attempt, call, type Settings, Trouble } from "../api/client";
+import { attempt, call, patiently, type Settings, Trouble, tell } from "../api/client";
 import type { Opened, StepView } from "../api/generated";
 import { readLook } from "../compare/draft";
 import { type Act, FigureAct, RunAct } from "../embed/acts";
@@ -107,7 +107,11 @@ export class StepAct implements Act<Memory> {
     const take = async () => {
       const { plays, step, seed } = momentNow();
       const body = { settings: this.settings.value, step, seed, again };
-      const opened = await call<Opened>("POST", this.path, body);
+      const opened = await patiently(
+        () => call<Opened>("POST", this.path, body),
+        tell(this.trouble),
+        () => isLatest() && !this.isReleased,
+      );
       if (this.isReleased) return discard(opened);
       if (opened.recording)
         await insertRecording(opened.recording).then((more) => Object.assign(opened, more));

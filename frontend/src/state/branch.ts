@@ -1,4 +1,4 @@
-import { call, Trouble } from "../api/client";
+import { call, patiently, Trouble } from "../api/client";
 import type { RunInfo } from "../api/generated";
 import { Follower } from "./follower";
 import type { Request } from "./request";
@@ -24,7 +24,7 @@ export class Branch extends Follower {
   constructor(
     run: RunInfo,
     readonly origin: Origin,
-    protected readonly onTrouble: (message: string) => void,
+    protected readonly onTrouble: (message: string | null) => void,
   ) {
     super(run, origin.isFed);
   }
@@ -107,7 +107,10 @@ export class Branch extends Follower {
     // The request keeps the address short, but only the spec holds what was changed on the way.
     const isChanged = (lost.spec.interventions as unknown[]).length > 0;
     const again = isChanged ? lost.spec : lost.request;
-    let run = await call<RunInfo>("POST", "runs?keep=false&speed=0", again);
+    let run = await patiently(
+      () => call<RunInfo>("POST", "runs?keep=false&speed=0", again),
+      this.onTrouble,
+    );
     const order = (command: object) => call<RunInfo>("POST", `runs/${run.id}/control`, command);
     if (reached) run = await order({ action: "step", count: reached });
     if (step < reached) run = await order({ action: "seek", step });

@@ -22,7 +22,7 @@ export class Family {
   private formerTwin: View | null = null;
   private mirroring: "idle" | "busy" | "again" = "idle";
 
-  constructor(private readonly onTrouble: (message: string) => void) {}
+  constructor(private readonly onTrouble: (message: string | null) => void) {}
 
   /** Let go of every run, and begin with this one. */
   found(run: RunInfo, isOwn: boolean, parentRun: RunInfo | null = null, isFed = false) {

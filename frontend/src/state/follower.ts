@@ -41,7 +41,7 @@ export abstract class Follower {
   }
 
   protected abstract onGone(): void;
-  protected abstract onTrouble(message: string): void;
+  protected abstract onTrouble(message: string | null): void;
 
   show() {
     if (this.isShown) return;
@@ -103,6 +103,8 @@ export abstract class Follower {
   }
 
   hear(message: Api["message"]) {
+    // What failed while the connection was lost is no longer news.
+    if (this.connection.value === "lost") this.onTrouble(null);
     const isStale = message.type === "snapshot" && message.protocol !== PROTOCOL;
     if (message.type === "error" || isStale) {
       this.source?.close();

@@ -1,5 +1,14 @@
 import { batch, signal } from "@preact/signals";
-import { attempt, call, loadCatalog, type Settings, sleep, type Trouble } from "../api/client";
+import {
+  attempt,
+  call,
+  loadCatalog,
+  patiently,
+  type Settings,
+  sleep,
+  type Trouble,
+  tell,
+} from "../api/client";
 import type { Catalog, RunInfo, Setting } from "../api/generated";
 import { shared } from "../api/token";
 import { addressOf, pagePath, readAddress } from "./address";
@@ -32,9 +41,7 @@ export class Session {
   /** Steps a second; null is flat out. */
   readonly speed = signal<number | null>(USUAL_SPEED);
   readonly isStarting = signal(false);
-  readonly family = new Family((message) => {
-    this.trouble.value = message;
-  });
+  readonly family = new Family(tell(this.trouble));
   private starts = 0;
   private unansweredPlays = 0;
   private commands: Promise<unknown> = Promise.resolve();
@@ -274,11 +281,20 @@ export class Session {
   private async create(route: string, body: object, arrival: Arrival): Promise<boolean> {
     const start = ++this.starts;
     this.isStarting.value = true;
-    const run = await call<RunInfo>("POST", route, body).finally(() => {
-      if (start === this.starts) this.isStarting.value = false;
-    });
-    if (start !== this.starts) {
-      await call("DELETE", `runs/${run.id}`);
+    const isLatest = () => start === this.starts;
+    const run = await patiently(
+      () => call<RunInfo>("POST", route, body),
+      tell(this.trouble),
+      isLatest,
+    )
+      .catch((error) => {
+        if (isLatest()) throw error;
+      })
+      .finally(() => {
+        if (isLatest()) this.isStarting.value = false;
+      });
+    if (!run || !isLatest()) {
+      if (run) await call("DELETE", `runs/${run.id}`);
       return false;
     }
     if (arrival === "joins" && this.family.branches.value.length > 1) {

@@ -4,8 +4,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tdlab import limits
 from tdlab_server.access.policy import Policy
-from tdlab_server.refusals import MAX_BODY, TOO_LARGE, Forbidden, json_response, refusal
+from tdlab_server.refusals import TOO_LARGE, Forbidden, json_response, refusal
 
 _CONTENT_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -46,7 +47,7 @@ class Guard:
         if scope["type"] != "lifespan":
             connection = HTTPConnection(scope)
             # Starlette refuses these too, but not in JSON.
-            if int(connection.headers.get("content-length", 0)) > MAX_BODY:
+            if int(connection.headers.get("content-length", 0)) > limits.BODY:
                 app = json_response(refusal(TOO_LARGE), 413)
             try:
                 self._policy.check_route_in(connection.headers)

@@ -1,7 +1,7 @@
-"""What a guest may start, and how much of it guests may hold."""
+"""What a guest may start, and how much guests, and the owner, may have open."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from starlette.datastructures import Headers
@@ -87,6 +87,14 @@ def is_heavy(work: AnyProblem | Plan) -> bool:
 
 def weight_of(problem: AnyProblem) -> int:
     return values_kept(problem) * problem.spec.seeds
+
+
+def check_room_for_owner(working: Iterable[Held], weight: int) -> None:
+    """Each run that is on a worker takes memory there."""
+    weights = [weight, *(run.weight for run in working)]
+    if len(weights) > limits.OPEN_RUNS or sum(weights) > limits.OPEN_VALUES:
+        cause = f"{len(weights) - 1:,} runs, of {sum(weights) - weight:,} values, are open."
+        raise TooMany("", cause, "Wait for some to end, or stop some.")
 
 
 def to_evict(

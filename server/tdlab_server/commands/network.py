@@ -15,7 +15,7 @@ _MOST_FILES = 10_240
 _UNSENT_BYTES = 65_536
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """macOS starts a process with room for 256, and Linux for 1,024."""
     with suppress(ImportError, ValueError, OSError):
         import resource
@@ -39,7 +39,7 @@ def listen(host: str, port: int) -> socket.socket:
     # Without the second, megabytes of stale frames queue up for a slow viewer.
     with suppress(AttributeError, OSError):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
-    _allow_many_sockets()
+    allow_many_sockets()
     return listener
 
 

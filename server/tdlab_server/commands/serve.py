@@ -1,10 +1,8 @@
 """`tdlab serve`."""
 
-import gc
 import re
 import threading
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -104,10 +102,9 @@ def serve(
 ) -> None:
     """Run the server, and open the app in a browser."""
     # Imported here, because each worker imports this module and needs none of them.
-    import uvicorn
-
     from tdlab_server.access.policy import Policy, is_loopback
     from tdlab_server.app import create_app
+    from tdlab_server.commands.serving import serve_until_stopped
     from tdlab_server.lessons.library import Library
 
     host = host or ("0.0.0.0" if is_class else "127.0.0.1")
@@ -122,16 +119,7 @@ def serve(
     token, is_given = owner_token(data_dir, bool(is_class or public_url or not is_loopback(host)))
     others = network_urls(host, port) if is_class and not public_url else []
     policy = Policy(token, allow_origin, public_url, next(iter(others), None))
-    config = uvicorn.Config(
-        create_app(store, workers, policy, gym, cluster, is_class, library),
-        log_level="warning",
-        proxy_headers=False,
-        timeout_graceful_shutdown=2,
-        ws="websockets-sansio",
-        ws_max_size=16_384,
-        # Deflate would compress every frame again for each viewer.
-        ws_per_message_deflate=False,
-    )
+    app = create_app(store, workers, policy, gym, cluster, is_class, library)
     url = own_url(host, port)
     click.echo(f"tdlab is at {url}")
     sign_in = (
@@ -144,9 +132,5 @@ def serve(
     click.echo(f"Runs are stored in {data_dir}. Press Ctrl-C to stop.")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(url + sign_in,), daemon=True).start()
-    # Otherwise each full collection walks all that was imported, and stalls every viewer.
-    gc.freeze()
-    # A thousand sockets make a full collection slow, so it should be rare.
-    gc.set_threshold(20_000, 10, 100)
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    serve_until_stopped(app, listener)
+    click.echo("Stopped. Stored runs that were going on are paused, and Play takes them on.")

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from tdlab import limits
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.spec.base import Model
 from tdlab_server.lessons.blocks import LineError, read_block
@@ -21,7 +22,6 @@ from tdlab_server.lessons.reading import read_lesson
 from tdlab_server.refusals import NotFound
 
 OURS = Path(__file__).parent / "course"
-_MOST_BYTES = 1_000_000
 
 
 class _Listed(Model):
@@ -80,8 +80,8 @@ def _is_lesson(path: Path) -> bool:
 
 
 def _text_of(path: Path) -> str:
-    if path.stat().st_size > _MOST_BYTES:
-        raise LineError(1, f"The file is too large. Keep it under {_MOST_BYTES:,} bytes.")
+    if path.stat().st_size > limits.LESSON_BYTES:
+        raise LineError(1, f"The file is too large. Keep it under {limits.LESSON_BYTES:,} bytes.")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

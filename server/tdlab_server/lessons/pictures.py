@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 from urllib.parse import unquote
 
+from tdlab import limits
 from tdlab.errors import SpecError, quote
 
 _KINDS = {
@@ -14,7 +15,6 @@ _KINDS = {
     ".webp": "webp",
     ".svg": "svg+xml",
 }
-_MOST_BYTES = 2_000_000
 
 
 def _stamp(path: Path) -> int | None:
@@ -39,8 +39,8 @@ class Images:
             raise SpecError(field, cause, "Save it there, and give its name from there.")
         if (kind := _KINDS.get(path.suffix.lower())) is None:
             raise SpecError(field, f"{quote(name)} is not an image.", f"Use {', '.join(_KINDS)}.")
-        if (size := path.stat().st_size) > _MOST_BYTES:
+        if (size := path.stat().st_size) > limits.IMAGE_BYTES:
             cause = f"{quote(name)} has {size:,} bytes."
-            raise SpecError(field, cause, f"Use an image of at most {_MOST_BYTES:,}.")
+            raise SpecError(field, cause, f"Use an image of at most {limits.IMAGE_BYTES:,}.")
         self._stamps[path] = _stamp(path)
         return f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager
-from typing import Any
 
 from cachetools import LRUCache
 from pydantic import Field
@@ -11,7 +10,7 @@ from pydantic import Field
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.live.control import Play
 from tdlab.live.control import Step as Advance
-from tdlab.spec.base import Model
+from tdlab.spec.base import Model, Unchecked
 from tdlab.spec.patches import Fields
 from tdlab.sweeps.curves import Look
 from tdlab_server.access.callers import Guest
@@ -34,7 +33,7 @@ _GLIMPSE_SECONDS = 0.15
 
 
 class Opening(Model):
-    settings: dict[str, Any] = Field({}, description="The sliders that have been moved.")
+    settings: Unchecked = Field({}, description="The sliders that have been moved.")
     seed: int | None = Field(None, description="Another seed for a run than the step's own.")
     step: Position | None = Field(None, description="Where runs wait, if not where the step says.")
     again: bool = Field(False, description="Run a slow step, and leave its stored result be.")

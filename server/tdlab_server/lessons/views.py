@@ -41,7 +41,6 @@ Control = Literal[
 ]
 
 _TRANSPORT: list[Control] = ["play", "step", "timeline", "speed", "restart"]
-_MOST_SETTINGS = 64
 _CHARTS = [*TITLES, "policy_changes", "epsilon"]
 # These make what is run. Every other field is an option of the page, as in an embed's address.
 _OF_THE_REQUEST = {"spec", "sliders", "slow", "name", "beside", "fork"}
@@ -103,9 +102,9 @@ class View(Model):
             if (first := self.first_settings[name]) not in values:
                 cause = f"The spec has {quote(first)}, which the slider does not list."
                 raise SpecError(field, cause, "Add it to the list.")
-        if (count := math.prod(map(len, self.sliders.values()))) > _MOST_SETTINGS:
+        if (count := math.prod(map(len, self.sliders.values()))) > limits.SLIDER_POSITIONS:
             cause = f"Together they have {count:,} positions, and each has to be recorded."
-            raise SpecError("sliders", cause, f"List at most {_MOST_SETTINGS}.")
+            raise SpecError("sliders", cause, f"List at most {limits.SLIDER_POSITIONS}.")
         return self
 
     @property

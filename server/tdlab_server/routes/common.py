@@ -1,5 +1,6 @@
 """What the routes share."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any
 
@@ -16,7 +17,7 @@ from tdlab.spec.base import Model
 from tdlab_server.access import quotas
 from tdlab_server.access.callers import Guest, bearer_of, caller_of
 from tdlab_server.access.fairness import serves_guest
-from tdlab_server.refusals import Forbidden
+from tdlab_server.refusals import STOPPING, Forbidden, json_response, refusal
 from tdlab_server.runs.registry import Registry
 from tdlab_server.runs.run import Run
 from tdlab_server.sharing.shares import Shares
@@ -50,7 +51,10 @@ class JsonRoute(APIRoute):
                 quotas.check_body(guest, request.headers)
                 await request.state.throttle.wait(guest if guest.key else None)
             MutableHeaders(scope=request.scope)["content-type"] = "application/json"
-            return await handle(Request(request.scope, request.receive))
+            try:
+                return await handle(Request(request.scope, request.receive))
+            except asyncio.CancelledError:
+                return json_response(refusal(STOPPING), 503)
 
         return handle_as_json
 

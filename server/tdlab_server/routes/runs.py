@@ -1,6 +1,6 @@
 """Starting, finding, controlling and deleting runs."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Body, Query, Request, Response
 from pydantic import Field
@@ -8,7 +8,7 @@ from pydantic import Field
 from tdlab import limits
 from tdlab.live.control import Command, Speed
 from tdlab.live.messages import RunInfo
-from tdlab.spec.base import Model
+from tdlab.spec.base import Model, Unchecked
 from tdlab.spec.requests import RunSpec
 from tdlab.worlds.pictures import Shape
 from tdlab_server.access.callers import check_control, may_control
@@ -42,7 +42,7 @@ class KeepOptions(Model):
 
 class Fork(Model):
     step: int | None = Field(None, ge=0, le=limits.STEPS, description="Left out: the one on show.")
-    changes: dict[str, Any] = Field({}, description="A merge patch of the spec.")
+    changes: Unchecked = Field({}, description="A merge patch of the spec.")
 
 
 class RunPage(Shape):

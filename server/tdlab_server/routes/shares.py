@@ -14,7 +14,7 @@ from tdlab_server.access.callers import Guest
 from tdlab_server.refusals import Conflict, Forbidden
 from tdlab_server.routes.common import OWNER_ONLY, AllShares, Caller, Runs, Sweeps, api_router
 from tdlab_server.routes.lessons import lessons_for
-from tdlab_server.routes.sockets import first_to_end, receive_json, serve_socket
+from tdlab_server.routes.sockets import first_to_end, next_message, serve_socket
 from tdlab_server.sharing.messages import Identity, ShareInfo, ShareKind, ShareList
 from tdlab_server.sharing.shares import Share
 
@@ -131,7 +131,7 @@ async def show_to_class(
 async def follow_class(socket: WebSocket) -> None:
     async def listen() -> None:
         while True:
-            await receive_json(socket)
+            await next_message(socket)
 
     async def serve(guest: Guest | None) -> None:
         if not guest or guest.share.record.kind != "class":

@@ -11,6 +11,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 
 from tdlab import limits
 from tdlab.errors import SpecError
+from tdlab.live.messages import ClientMessage
 from tdlab_server.access.callers import Guest, bearer_of, caller_of
 from tdlab_server.access.fairness import serves_guest
 from tdlab_server.refusals import TooMany, Unauthorised, refusal, status_of
@@ -21,7 +22,7 @@ _CLOSE_SECONDS = 2
 _open: Counter[str] = Counter()
 
 
-async def receive_json(socket: WebSocket) -> Any:
+async def _receive_json(socket: WebSocket) -> Any:
     received = await socket.receive()
     if received["type"] != "websocket.receive":
         raise WebSocketDisconnect
@@ -29,6 +30,13 @@ async def receive_json(socket: WebSocket) -> Any:
         return json.loads(received.get("text") or "")
     except (ValueError, RecursionError):
         raise SpecError("message", "This is not JSON text.", 'Send {"type": "ack"}.') from None
+
+
+async def next_message(socket: WebSocket) -> ClientMessage:
+    """A page cannot see the protocol's own pings, so it sends these to find a dead connection."""
+    while (message := ClientMessage.parse(await _receive_json(socket))).type == "ping":
+        await socket.send_text('{"type":"pong"}')
+    return message
 
 
 async def first_to_end(*works: Coroutine[Any, Any, object]) -> None:
@@ -60,7 +68,7 @@ async def _token_of(socket: WebSocket) -> str | None:
         return token
     first = None
     with _counted("strangers"), suppress(TimeoutError):
-        first = await asyncio.wait_for(receive_json(socket), _TOKEN_SECONDS)
+        first = await asyncio.wait_for(_receive_json(socket), _TOKEN_SECONDS)
     if isinstance(first, dict) and first.get("type") == "auth":
         return str(first.get("token"))
     fix = 'Send {"type": "auth", "token": …} as the first message.'

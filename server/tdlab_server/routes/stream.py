@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from fastapi import WebSocket
 from pydantic import BeforeValidator, Field, TypeAdapter
 
-from tdlab.live.messages import PUBLIC_PARTS, ClientMessage, Part, ServerMessage
+from tdlab.live.messages import PUBLIC_PARTS, Part, ServerMessage
 from tdlab.spec.base import Model
 from tdlab_server.access.callers import Guest, may_control
 from tdlab_server.routes.common import Runs, api_router, base_url
-from tdlab_server.routes.sockets import first_to_end, receive_json, serve_socket
+from tdlab_server.routes.sockets import first_to_end, next_message, serve_socket
 from tdlab_server.runs.run import Run
 from tdlab_server.runs.viewer import Viewer
 
@@ -64,7 +64,7 @@ class Stream:
 
     async def _listen(self) -> None:
         while True:
-            message = ClientMessage.parse(await receive_json(self._socket))
+            message = await next_message(self._socket)
             if message.type == "subscribe":
                 self._viewer.subscribe(message.parts)
             elif message.type == "ack" and self._credit:

@@ -21,6 +21,7 @@ async def control(runs: Registry, run: Run, command: Command, keep_fork: bool | 
         command = Pause()
     async with run.lock:
         await run.ending_stored()
+        run.setback.note_command()
         if run.present.past and _alters_course(command):
             return await _fork(runs, run, command, keep_fork)
         applied = await _start(run, command)

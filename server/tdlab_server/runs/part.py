@@ -4,37 +4,27 @@ import asyncio
 import itertools
 from collections.abc import AsyncGenerator
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING
 
 from tdlab.arrays import Arrays
 from tdlab.experiments.episodes import count, join, take
 from tdlab.live.control import Pause, Play, Step
 from tdlab_server.store.records import PartRecord
-from tdlab_server.store.store import Store
 from tdlab_server.workers import protocol
-from tdlab_server.workers.pool import Pool, Seat, Worker
+from tdlab_server.workers.worker import Seat, Worker
+
+if TYPE_CHECKING:
+    from tdlab_server.runs.run import Run
 
 # A job that was only nearby when workers died gets this many fresh starts in a row.
 _MOST_LOSSES = 2
 
 
-class Owner(Protocol):
-    id: str
-    spec: dict[str, Any]
-    store: Store
-
-    @property
-    def pool(self) -> Pool: ...
-    def reported(self, part: "Part", report: protocol.Report) -> None: ...
-    def review(self) -> None: ...
-    def fail(self, message: str) -> None: ...
-
-
 class Part:
-    def __init__(self, owner: Owner, saved: PartRecord) -> None:
+    def __init__(self, owner: "Run", saved: PartRecord) -> None:
         self.seeds = range(saved.first_seed, saved.first_seed + saved.seeds)
-        # As last reported, and as last sent to the store.
-        self.progress = self._checkpoint = saved
+        # As last reported, as last sent to the store, and as the store has it.
+        self.progress = self._checkpoint = self._stored = saved
         # Whether it has ended and the store has that.
         self.done = saved.ending is not None
         self.seat: Seat | None = None
@@ -48,6 +38,8 @@ class Part:
         self._waiting: dict[int, tuple[protocol.Order, asyncio.Future[None]]] = {}
         self._opening: asyncio.Task[None] | None = None
         self._losses = 0
+        # Its steps when a worker last died while it was busy with this.
+        self._crashed_at = -1
 
     @property
     def active(self) -> bool:
@@ -90,6 +82,12 @@ class Part:
         self.done = False
         self.progress = self._checkpoint = replace(self._checkpoint, ending=None)
 
+    def forget_unstored(self) -> None:
+        """The run is a pure function, so whatever followed the checkpoint will come again."""
+        if not self.done:
+            self.progress = self._checkpoint = replace(self._stored, ending=None)
+            self._tail = []
+
     @property
     def blank(self) -> PartRecord:
         return PartRecord(self.seeds.start, len(self.seeds))
@@ -97,7 +95,7 @@ class Part:
     def start_again(self) -> None:
         self.close()
         self.done, self._tail = False, []
-        self.progress = self._checkpoint = self.blank
+        self.progress = self._checkpoint = self._stored = self.blank
 
     def watch(self, watched: bool) -> None:
         self._watched = watched
@@ -140,8 +138,7 @@ class Part:
         except Exception as error:
             owner.fail(f"Its checkpoint cannot be read: {error}.")
             return
-        # The run is a pure function, so whatever followed the checkpoint will come again.
-        self.progress, self._tail = self._checkpoint, []
+        self.forget_unstored()
         self.seat = seat = owner.pool.seat(self._hear, near=self.worker)
         self._opening, seat.busy, self.worker = None, False, seat.worker
         is_shown = self.seeds.start == owner.spec["seed"]
@@ -166,14 +163,22 @@ class Part:
         elif isinstance(message, protocol.Failed):
             self._owner.fail(f"Learning failed with {message.error}")
         elif isinstance(message, protocol.Lost):
-            self._losses += 1
-            if message.blamed or self._losses > _MOST_LOSSES:
-                self._owner.fail(f"Its worker process died (exit code {message.exit_code}).")
-                return
-            self.seat, self._loaded = None, False
-            self.open()
-            if self.playing:
-                self.order(self.playing)
+            self._recover(message)
+
+    def _recover(self, lost: protocol.Lost) -> None:
+        """A worker may be killed for any reason. If it dies twice on the same steps, it is they."""
+        self._losses += 1
+        is_its_doing = lost.blamed and self._checkpoint.steps <= self._crashed_at
+        if is_its_doing or self._losses > _MOST_LOSSES:
+            self._owner.fail(f"Its worker process died again (exit code {lost.exit_code}).")
+            return
+        if lost.blamed:
+            self._crashed_at = self.progress.steps
+        self._owner.setback.worker_died()
+        self.seat, self._loaded = None, False
+        self.open()
+        if self.playing:
+            self.order(self.playing)
 
     def _take(self, report: protocol.Report) -> None:
         self._loaded, self._losses = True, 0
@@ -203,8 +208,14 @@ class Part:
 
         def saved(write: asyncio.Future[None]) -> None:
             if error := write.exception():
-                owner.fail(f"Its progress cannot be stored: {error}.")
-            elif record.ending and seat is self.seat:
+                # The writes that were queued behind the first to fail say nothing new.
+                if self._checkpoint.steps >= record.steps:
+                    owner.setback.store_failed(error)
+                return
+            if record.steps > self._stored.steps:
+                owner.setback.note_stored()
+            self._stored = record
+            if record.ending and seat is self.seat:
                 self.done = True
                 self.close()
                 owner.review()

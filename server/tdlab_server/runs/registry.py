@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import secrets
+import sqlite3
 import time
 from datetime import UTC, datetime
 from typing import Any
@@ -13,7 +14,7 @@ from tdlab.errors import SpecError
 from tdlab.live.amendments import past_of, revised_request
 from tdlab.live.control import Pause, Play, Step
 from tdlab.moment import REPLAY_VERSION
-from tdlab.problem import AnyProblem, prepare
+from tdlab.problem import AnyProblem, prepare, values_kept
 from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.files import RunFile
@@ -128,6 +129,9 @@ class Registry:
     ) -> Run:
         if guest:
             await self._make_room(guest, problem)
+        else:
+            working = (run for run in self._runs.values() if run.live.active and not run.guests)
+            quotas.check_room_for_owner(working, values_kept(problem))
         pools, kept = (self.pools.guests, False) if guest else (self.pools, kept)
         if not isinstance(problem.spec.agent, Dqn):
             parts, device = _split_seeds(problem, pools.tabular.size), "cpu"
@@ -146,8 +150,9 @@ class Registry:
         )
         parts = await self.store.add(record, parts, kept)
         self._runs[record.id] = run = Run(record, parts, kept, self.store, pools)
+        run.weight = quotas.weight_of(problem) if guest else values_kept(problem)
         if guest:
-            run.guests, run.weight = {guest}, quotas.weight_of(problem)
+            run.guests = {guest}
             run.is_heavy = quotas.is_heavy(problem)
             run.most_episodes = limits.GUEST_EPISODES if quotas.is_limited(guest) else None
         return run
@@ -181,11 +186,16 @@ class Registry:
         ], following
 
     async def delete(self, run: Run) -> None:
-        run.rewind.close()
+        run.leave_workers()
+        try:
+            await self.store.delete(run.id)
+        except sqlite3.Error as error:
+            run.setback.store_failed(error)
+            raise
+        self._runs.pop(run.id, None)
+        run.kept = False
         if not run.is_over:
             await run.end("stopped", "It was deleted.")
-        await self.store.delete(run.id)
-        self._runs.pop(run.id, None)
 
     async def stop_forbidden(self) -> None:
         for run in list(self._runs.values()):

@@ -12,7 +12,7 @@ from tdlab.script import Script
 from tdlab_server.refusals import Conflict, WorkerDied
 from tdlab_server.store.timeline import Place
 from tdlab_server.workers import protocol
-from tdlab_server.workers.pool import Seat
+from tdlab_server.workers.worker import Seat
 
 if TYPE_CHECKING:
     from tdlab_server.runs.run import Run

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +23,7 @@ from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
 from tdlab_server.runs.present import Present
 from tdlab_server.runs.rewind import Rewind
+from tdlab_server.runs.setback import Setback
 from tdlab_server.store.records import PartRecord, RunRecord
 from tdlab_server.store.store import Store
 from tdlab_server.workers.pool import Pool, Pools
@@ -38,14 +40,16 @@ class Run(Held):
         self, record: RunRecord, parts: list[PartRecord], kept: bool, store: Store, pools: Pools
     ) -> None:
         super().__init__(kept)
-        self.id, self.record = record.id, record
+        # The store may have failed to note a pause, or the server been killed.
+        was_left = record.status == "running"
+        self.id, self.record = record.id, replace(record, status="paused") if was_left else record
         self.spec: dict[str, Any] = json.loads(record.spec)
         self.store, self._pools = store, pools
         self.agent = ALGORITHMS[self.spec["agent"]["algorithm"]]
         self.is_deep = self.agent is Dqn
         self.parts = [Part(self, part) for part in parts]
         self.present = Present(self.id, self.live, self.agent.reports_q, self.is_deep, store)
-        self.rewind = Rewind(self)
+        self.rewind, self.setback = Rewind(self), Setback(self)
         # Held by whatever changes its course.
         self.lock = asyncio.Lock()
         # A guest's run may have any budget, but is stopped here.
@@ -93,21 +97,23 @@ class Run(Held):
         return "queued" if waits else self.record.status
 
     def progress(self) -> Progress:
-        message = self.record.message
-        if self.live.loading:
-            message = (
-                ("Building the network." if self.is_deep else "Working out the exact values.")
-                if self.pool.ready_workers
-                else "Starting the engine."
-            ) + " The very first use of a method compiles it, which can take half a minute."
         return Progress(
             steps=sum(part.progress.steps for part in self.parts),
             episodes=sum(part.progress.episodes for part in self.parts),
             seeds_done=sum(len(part.seeds) for part in self.parts if part.done),
             reached=self.reached,
             speed=self.record.speed,
-            message=message,
+            message=self._message(),
         )
+
+    def _message(self) -> str | None:
+        if self.setback.message and not self.is_over:
+            return self.setback.message
+        if not self.live.loading:
+            return self.record.message
+        work = "Building the network." if self.is_deep else "Working out the exact values."
+        why = "The very first use of a method compiles it, which can take half a minute."
+        return f"{work if self.pool.ready_workers else 'Starting the engine.'} {why}"
 
     def _controls(self) -> list[str]:
         if not self.is_replayable:
@@ -200,24 +206,26 @@ class Run(Held):
     async def rename(self, name: str) -> None:
         """Name the run, which also stores it."""
         await self.keep()
-        await self.change(name=name)
+        await self.store.rename(self.id, name)
+        self.record = replace(self.record, name=name)
+        self.notify()
 
-    def change(self, **changes: Any) -> asyncio.Future[None]:
+    def change(self, **changes: Any) -> None:
         self.record = replace(self.record, **changes)
         self.notify()
-        return self.write(self.store.update(self.record))
+        self.write(self.store.update(self.record))
 
-    def write(self, write: asyncio.Future[None]) -> asyncio.Future[None]:
+    def write(self, write: asyncio.Future[None]) -> None:
         def check(_: object) -> None:
-            if not write.cancelled() and (error := write.exception()):
-                self.fail(f"Its progress cannot be stored: {error}.")
+            if error := write.exception():
+                self.setback.store_failed(error)
 
         write.add_done_callback(check)
-        return write
 
     def reported(self, part: Part, report: Report) -> None:
         if part is self.live:
-            if report.scene and report.scene != self.present.scene:
+            if report.scene and report.scene != self.setback.stored_scene:
+                self.setback.stored_scene = report.scene
                 self.write(self.store.save_scene(self.id, report.scene))
             self.present.show(report)
             if self.is_deep:
@@ -252,10 +260,14 @@ class Run(Held):
         """Nobody is told that a run has ended until the store knows."""
 
         async def record_ending() -> None:
-            with suppress(Exception):
+            try:
                 await self.store.update(replace(self.record, status=status, message=message))
+            except sqlite3.Error as error:
+                if self.kept and status != "failed":
+                    self._ending = None
+                    return self.setback.store_failed(error)
             self.record, self._ending = replace(self.record, status=status, message=message), None
-            self.notify()
+            return self.notify()
 
         for part in self.parts:
             part.close()
@@ -267,6 +279,7 @@ class Run(Held):
             await self._ending
 
     def leave_workers(self) -> None:
+        self.setback.cancel()
         self.rewind.close()
         for part in self.parts:
             part.close()

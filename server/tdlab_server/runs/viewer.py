@@ -90,8 +90,8 @@ class Viewer:
             async with aclosing(self._run.live.episodes(self._rows_read)) as chunks:
                 chunk = await anext(chunks, None)
             if chunk is None:
-                # They are gone from the store: the run was deleted, or the disk was full.
-                self._parts = self._parts - {"returns"}
+                # Unless the run has gone back to take those steps again, it was deleted.
+                self._parts -= {"returns"} if self.catching_up else set()
             else:
                 self._rows_read += count(chunk)
                 shown = self._run.live.first_seed(chunk)

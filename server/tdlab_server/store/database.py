@@ -52,7 +52,8 @@ class Database:
             ) from None
         except (OSError, sqlite3.Error) as error:
             raise StoreUnavailable(
-                f"Runs cannot be stored in {folder}: {error}. Use another --data-dir."
+                f"Runs cannot be stored in {folder}: {getattr(error, 'strerror', None) or error}. "
+                "Check that it can be written and has room, or use another --data-dir."
             ) from None
         self._kept.create_function("casefold", 1, str.casefold, deterministic=True)
         self._scratch = connect("")

@@ -62,13 +62,17 @@ class Store(Timeline, SweepStore, ShareStore):
         self._execute(run, f"{sql} VALUES (?, ?, {_slots(part)})", snapshot, *astuple(part))
 
     def _update(self, run: RunRecord) -> None:
-        sql = "UPDATE runs SET name = ?2, status = ?3, message = ?4, speed = ?5, device = ?6"
-        values = run.name, run.status, run.message, run.speed, run.device
+        sql = "UPDATE runs SET status = ?2, message = ?3, speed = ?4, device = ?5"
+        values = run.status, run.message, run.speed, run.device
         self._execute(run.id, f"{sql} WHERE id = ?1", *values)
 
     @queued
     def update(self, run: RunRecord) -> None:
         self._update(run)
+
+    @queued
+    def rename(self, run: str, name: str) -> None:
+        self._execute(run, "UPDATE runs SET name = ?2 WHERE id = ?1", name)
 
     @queued
     def amend(self, run: RunRecord, live: PartRecord, redone: list[PartRecord]) -> None:

@@ -51,8 +51,12 @@ class SweepStore(Database):
 
     @queued
     def update_sweep(self, sweep: SweepRecord) -> None:
-        sql = "UPDATE sweeps SET name = ?2, status = ?3, message = ?4 WHERE id = ?1"
-        self._execute(sweep.id, sql, sweep.name, sweep.status, sweep.message)
+        sql = "UPDATE sweeps SET status = ?2, message = ?3 WHERE id = ?1"
+        self._execute(sweep.id, sql, sweep.status, sweep.message)
+
+    @queued
+    def rename_sweep(self, sweep: str, name: str) -> None:
+        self._execute(sweep, "UPDATE sweeps SET name = ?2 WHERE id = ?1", name)
 
     @queued
     def keep_sweep(self, sweep: str) -> None:

@@ -2,19 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Protocol
 
 from tdlab.sweeps.cluster import MOST_IN_FLIGHT, Cluster
 from tdlab.sweeps.sample import Sample
 from tdlab.sweeps.tasks import Task
 from tdlab.worlds.catalogue import CATALOGUE
-from tdlab_server.refusals import WorkerDied
 from tdlab_server.workers.pool import Pool, Pools
 from tdlab_server.workers.protocol import Errand, UnderWay
 
-# A task whose worker died gets this many more tries, as another job may have been the cause.
-_RETRIES = 2
 # So many networks take turns on fewer workers, so that all their curves grow from the start.
 _SIDE_BY_SIDE = 4
 _SMALL_BUFFERS = 2_000_000
@@ -51,17 +48,11 @@ class Local:
         return max(size, _SIDE_BY_SIDE) if all(map(_is_small_network, tasks)) else size
 
     async def run(self, task: Task, on_the_way: Callable[[UnderWay], None]) -> list[Sample]:
-        async def attempt() -> list[Sample]:
-            pool = self._pool(task.is_deep)
-            # A network's task is long, and worth the wait for a worker that is still starting.
-            near = pool.idlest if task.is_deep else None
-            samples: list[Sample] = await pool.ask(lambda job: Errand(job, task), near, on_the_way)
-            return samples
-
-        for _ in range(_RETRIES):
-            with suppress(WorkerDied):
-                return await attempt()
-        return await attempt()
+        pool = self._pool(task.is_deep)
+        # A network's task is long, and worth the wait for a worker that is still starting.
+        near = pool.idlest if task.is_deep else None
+        samples: list[Sample] = await pool.ask(lambda job: Errand(job, task), near, on_the_way)
+        return samples
 
 
 class Remote:

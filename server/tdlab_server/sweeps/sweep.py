@@ -3,9 +3,9 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Collection, Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tdlab.errors import SpecError
@@ -16,7 +16,7 @@ from tdlab.sweeps.plan import Plan
 from tdlab.sweeps.sample import NO_SAMPLE, Sample, joined
 from tdlab.sweeps.tasks import Task, tasks_of
 from tdlab_server.held import ENDED, Held
-from tdlab_server.refusals import Conflict, WorkerDied
+from tdlab_server.refusals import STORE_RETRY_SECONDS, Conflict, WorkerDied, waiting_for_store
 from tdlab_server.store.records import PieceRecord, SweepRecord
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.executors import Executor, executor_for
@@ -53,8 +53,6 @@ def info_of(
 
 
 def _reason(error: BaseException) -> str:
-    if isinstance(error, sqlite3.Error):
-        return f"Its results cannot be stored: {error}."
     if isinstance(error, WorkerDied):
         return "A worker process died, again and again, on one of its tasks."
     return str(error) if isinstance(error, SpecError) else f"Learning failed with {error}"
@@ -101,7 +99,7 @@ class Sweep(Held):
     async def rest(self, seconds: float) -> None:
         await self.until(lambda: self.record.status != "running", seconds)
 
-    def _partial(self, case: int) -> UnderWay | None:
+    def _interim(self, case: int) -> UnderWay | None:
         return next((r for at, r in self._under_way.values() if at == case and r.sample), None)
 
     async def columns(self) -> list[str]:
@@ -111,13 +109,13 @@ class Sweep(Held):
 
     def stamp(self, case: int) -> Hashable:
         """It changes whenever the case's sample does."""
-        partial = self._partial(case)
-        return len(self._pieces.get(case, ())), partial and partial.seeds
+        interim = self._interim(case)
+        return len(self._pieces.get(case, ())), interim and interim.seeds
 
     async def sample(self, case: int, names: Collection[str]) -> Sample:
         if case not in self._pieces:
-            partial = self._partial(case)
-            return partial.sample if partial and partial.sample else NO_SAMPLE
+            interim = self._interim(case)
+            return interim.sample if interim and interim.sample else NO_SAMPLE
         pieces = await self._store.samples(self.id, case, names)
         return pieces[0] if len(pieces) == 1 else await asyncio.to_thread(joined, pieces)
 
@@ -135,8 +133,9 @@ class Sweep(Held):
         """Name the sweep, which also stores it."""
         async with self._lock:
             await self.keep()
+            await self._store.rename_sweep(self.id, name)
             self.record = replace(self.record, name=name)
-            await self._change()
+            self.notify()
 
     async def play(self) -> None:
         """Go on with the seeds that are left. A failed sweep is tried again."""
@@ -156,8 +155,13 @@ class Sweep(Held):
     async def halt(self, status: Status) -> None:
         async with self._lock:
             await self.leave_workers()
-            if self.record.status not in ENDED:
-                await self._change(status=status)
+            try:
+                if self.record.status not in ENDED:
+                    await self._change(status=status)
+            finally:
+                # The store has refused to note it.
+                if self.record.status == "running":
+                    self._driver = asyncio.create_task(self._drive())
 
     async def leave_workers(self) -> None:
         """The status stays, so a sweep that was running goes on when the server next starts."""
@@ -181,10 +185,18 @@ class Sweep(Held):
             status, message = "failed", _reason(fault)
         finally:
             self._under_way, self._waiting = {}, None
-        with suppress(sqlite3.Error):
-            await self._change(status=status, message=message)
-        self.record = replace(self.record, status=status, message=message)
-        self.notify()
+        await self._stubbornly(partial(self._change, status=status, message=message))
+
+    async def _stubbornly(self, write: Callable[[], Awaitable[None]]) -> None:
+        """Wait for room on the disk, and say so meanwhile."""
+        while True:
+            try:
+                await write()
+                self._waiting = None
+                return
+            except sqlite3.Error as error:
+                self._waiting = waiting_for_store(error)
+                await asyncio.sleep(STORE_RETRY_SECONDS)
 
     async def _hand_out(self) -> None:
         done = [(p.case_number, range(p.first_seed, p.first_seed + p.seeds)) for p in self.pieces]
@@ -222,7 +234,7 @@ class Sweep(Held):
             )
             for piece, sample in zip(task.pieces, samples, strict=True)
         ]
-        await self._store.add_pieces(self.id, list(zip(records, samples, strict=True)))
+        pieces = list(zip(records, samples, strict=True))
+        await self._stubbornly(partial(self._store.add_pieces, self.id, pieces))
         self._add(records)
         self._under_way.pop(id(task), None)
-        self._waiting = None
