@@ -20,6 +20,7 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	cd frontend && npm run check
 	$(BIN)/python scripts/generate.py --check
 

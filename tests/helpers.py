@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tdlab.experiments.episodes import join
+from tdlab.episodes import join
 from tdlab.experiments.run import episode_chunks
 from tdlab.learner import new_learner
 from tdlab.script import prepare_run

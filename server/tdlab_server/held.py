@@ -4,8 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from tdlab_server.access.callers import Guest
+if TYPE_CHECKING:
+    from tdlab_server.access.callers import Guest
 
 ENDED = ("finished", "stopped", "diverged", "failed")
 KEPT_IDLE_SECONDS = 60

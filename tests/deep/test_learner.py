@@ -7,7 +7,7 @@ import torch
 import tdlab
 from scripts.policies import greedy_return, networks_of, start_regrets
 from tdlab.deep import learner as learner_module
-from tdlab.experiments.episodes import join, take
+from tdlab.episodes import join, take
 from tdlab.moment import Moment
 from tests.helpers import assert_close, learner_for, maze, spec
 

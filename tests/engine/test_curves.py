@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdlab.episodes import csv_rows, take
 from tdlab.experiments.curves import Buckets
-from tdlab.experiments.episodes import csv_rows, take
 from tests.helpers import assert_close
 
 

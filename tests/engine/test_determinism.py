@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tdlab
-from tdlab.experiments.episodes import join
+from tdlab.episodes import join
 from tdlab.learner import Learner
 from tdlab.live.amendments import past_of
 from tdlab.live.control import Pause, Play, Step

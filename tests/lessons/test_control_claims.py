@@ -86,8 +86,8 @@ def test_q_update_3(step):
 
 
 def test_on_and_off_policy_1(step):
-    step.says("100, 90, 81 and 72.9")
-    assert mitchells_values(step.run(100)) == {100, 90, 81, 72.9}
+    step.says("it ends with the optimal values")
+    assert np.nanmax(np.abs(step.run(100).q - tdlab.solve("mitchell-grid").q)) < 0.05
 
 
 def test_on_and_off_policy_2(step):
@@ -110,7 +110,7 @@ def test_on_and_off_policy_3(step):
 
 
 def test_on_and_off_policy_4(step):
-    step.says("takes 15 moves", "about one seed in five", "in about half")
+    step.says("takes 15 moves", "about one run in five", "in about half")
     assert tdlab.solve("windy-grid").v[30] == -15
     last = step.run(500, patch=GREEDY).curve("greedy_return")[:, -1]
     assert (last == -15).mean() == pytest.approx(0.2, abs=0.06)

@@ -58,6 +58,8 @@ def test_gradient_methods_2(step):
     step.says("Flatter: it falls short at both ends", "both close in on the truth")
     to_best, to_fixed_point = distances(step, 10)
     assert (to_fixed_point < to_best / 3).all()
+    for groups in step.view.sliders["groups"]:
+        assert distances(step, 3, groups=groups)[1].max() < 0.03**2
     fits = [tdlab.fit(step.request(groups=groups)) for groups in step.view.sliders["groups"]]
     assert all((np.abs(f.fixed_point.v) < np.abs(f.best.v))[[1, -2]].all() for f in fits)
     errors = np.array([(f.best.value_error, f.fixed_point.value_error) for f in fits])

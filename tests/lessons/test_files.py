@@ -68,8 +68,9 @@ def test_the_manuals_example_reads_as_it_says(tmp_path):
         CLIFF.replace("\n  ", "\n\t"),
         CLIFF.replace("\n  ", "\n\xa0\xa0"),
         CLIFF.replace("```run", "``` yaml Run").replace("### Answer", "### answer:"),
+        re.sub(r"\$\$(.*)\$\$", r"\\[\1\\]", CLIFF).replace("$A'$", r"\(A'\)"),
     ],
-    ids=["Windows", "old Mac", "blank lines", "tabs", "pasted", "typed"],
+    ids=["Windows", "old Mac", "blank lines", "tabs", "pasted", "typed", "LaTeX"],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
     shelf = shelf_of(tmp_path, clean=CLIFF, saved=saved)

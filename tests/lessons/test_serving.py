@@ -85,6 +85,7 @@ def test_prepared_steps_are_kept_for_the_owner_and_recorded_for_guests(tmp_path)
         assert len({server.http.get(f"{path}/episodes.csv").text for path in paths}) == 1
         assert opened(server.http, "nets/1")["sweep"]["id"] == kept["id"] != again["id"]
         assert all(opened(guest, f"nets/{step}")["recording"] for step in (1, 2))
+        assert opened(guest, "nets/2", seed=0, step=20)["recording"]
         assert "broken.md, line 1" in server.get("/api/course")["faults"][0]
         assert guest.get("/api/course").json()["faults"] == []
 

@@ -17,7 +17,7 @@ from tdlab.deep.devices import describe_device, device_for
 from tdlab.deep.export import exported
 from tdlab.deep.ledger import Ledger
 from tdlab.deep.trainer import Trainer
-from tdlab.experiments.episodes import join
+from tdlab.episodes import join
 from tdlab.moment import Ending, Moment
 from tdlab.problem import AnyProblem
 

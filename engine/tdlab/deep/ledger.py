@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdlab.arrays import Arrays, Floats, Records
-from tdlab.experiments.episodes import chunk_of
+from tdlab.episodes import chunk_of
 from tdlab.jit import kernel
 from tdlab.moment import DQN_LOGGED
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import count
+from tdlab.episodes import count
 
 _NOT_CURVES = {"seed", "episode", "terminated"}
 # How each statistic combines, and what it starts from.

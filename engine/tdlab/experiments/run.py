@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from tdlab.arrays import Arrays, Floats, Ints
+from tdlab.episodes import join
 from tdlab.errors import SpecError, quote, suggest
-from tdlab.experiments.episodes import join
 from tdlab.learner import Learner, new_learner
 from tdlab.moment import Ending, Moment
 from tdlab.problem import AnyProblem

@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 
 from tdlab.arrays import Arrays, Flags, Floats, Records
+from tdlab.episodes import chunk_of
 from tdlab.errors import SpecError
-from tdlab.experiments.episodes import chunk_of
 from tdlab.learning import kernel, records, setup, snapshots
 from tdlab.learning.describe import describe, latest_of
 from tdlab.learning.dynamics import dynamics_of

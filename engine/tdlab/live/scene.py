@@ -3,6 +3,7 @@
 import numpy as np
 
 from tdlab.catalog import settings_of
+from tdlab.cost import crowd_size
 from tdlab.encoding import encode, rows
 from tdlab.live.approximation import feature_info
 from tdlab.live.charts import charts_of
@@ -16,7 +17,6 @@ from tdlab.spec.patches import Fields
 from tdlab.spec.planners import Planner, PolicyIteration
 from tdlab.spec.requests import RunSpec
 from tdlab.spec.tabular import policy_of
-from tdlab.sweeps.cost import crowd_size
 from tdlab.worlds.world import World
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from tdlab import limits
 from tdlab.arrays import Arrays, Flags, Floats, Records
 from tdlab.encoding import written
-from tdlab.experiments.episodes import chunk_of
+from tdlab.episodes import chunk_of
 from tdlab.learning.encoding import Active
 from tdlab.learning.records import DIARY
 from tdlab.moment import PLANNER_LOGGED, Ending, Moment

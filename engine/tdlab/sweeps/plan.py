@@ -11,6 +11,7 @@ import orjson
 
 from tdlab import limits
 from tdlab.catalog import SETTINGS, Setting
+from tdlab.cost import batch_limit, seed_cost
 from tdlab.errors import SpecError, quote, suggest
 from tdlab.problem import AnyProblem, Problem
 from tdlab.script import prepare_run
@@ -18,7 +19,6 @@ from tdlab.spec.agents import ALGORITHMS
 from tdlab.spec.patches import Fields
 from tdlab.spec.planners import Planner
 from tdlab.spec.sweeps import SweepSpec
-from tdlab.sweeps.cost import batch_limit, seed_cost
 from tdlab.sweeps.labels import flat, setting_text, variant_names
 from tdlab.sweeps.patching import agent_of, axis_patch, fitted, patched
 from tdlab.worlds.pictures import Shape

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tdlab.experiments.episodes import count, csv_header, csv_rows, take
+from tdlab.episodes import count, csv_header, csv_rows, take
 from tdlab.sweeps.curves import Curve, Look
 from tdlab.sweeps.labels import value_text
 from tdlab.sweeps.plan import Case, Plan

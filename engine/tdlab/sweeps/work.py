@@ -8,8 +8,8 @@ import numpy as np
 
 from tdlab import limits
 from tdlab.arrays import Arrays, Floats
+from tdlab.episodes import count, join
 from tdlab.errors import SpecError
-from tdlab.experiments.episodes import count, join
 from tdlab.learner import Learner
 from tdlab.learning.tabular import TabularLearner
 from tdlab.moment import REPLAY_VERSION

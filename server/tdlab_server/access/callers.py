@@ -8,10 +8,10 @@ from starlette.requests import HTTPConnection
 
 from tdlab.errors import quote
 from tdlab_server.access.policy import Policy
+from tdlab_server.held import Held
 from tdlab_server.refusals import Forbidden, NotFound, Unauthorised
 
 if TYPE_CHECKING:
-    from tdlab_server.held import Held
     from tdlab_server.sharing.shares import Share
 
 _LONGEST_KEY = 64
@@ -56,14 +56,14 @@ def missing(kind: str, name: str) -> NotFound:
     return NotFound("id", f"There is no {kind} {quote(name)}.", fix)
 
 
-def may_control(guest: Guest | None, held: "Held") -> bool:
+def may_control(guest: Guest | None, held: Held) -> bool:
     return guest is None or guest in held.guests
 
 
-def may_watch(guest: Guest | None, held: "Held") -> bool:
+def may_watch(guest: Guest | None, held: Held) -> bool:
     return guest is None or guest in held.guests or guest.share.shows(held.id)
 
 
-def check_control(guest: Guest | None, held: "Held") -> None:
+def check_control(guest: Guest | None, held: Held) -> None:
     if not may_control(guest, held):
         raise Forbidden("id", "A guest can only watch this.", "Make a copy of your own.")

@@ -7,8 +7,8 @@ import click
 from safetensors.numpy import save
 from tqdm import tqdm
 
+from tdlab.episodes import count, csv_header, csv_rows
 from tdlab.errors import SpecError
-from tdlab.experiments.episodes import count, csv_header, csv_rows
 from tdlab.moment import Moment
 from tdlab.problem import AnyProblem
 from tdlab.script import prepare_run

@@ -51,7 +51,8 @@ class Kept:
         specs = json.dumps(await asyncio.to_thread(_specs_of, request))
         registry = self._sweeps if _is_sweep(request) else self._runs
         for attempt in count():
-            text = json.dumps([REPLAY_VERSION, request, specs, attempt])
+            # A sweep's request holds its labels. A run is the same however it was asked for.
+            text = json.dumps([REPLAY_VERSION, _is_sweep(request) and request, specs, attempt])
             key = hashlib.sha256(text.encode()).hexdigest()[:16]
             with suppress(NotFound):
                 if _is_as_asked(work := await registry.get(key), specs):

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.texmath import texmath_plugin
 from pydantic import ConfigDict, Field
 
 from tdlab.errors import SpecError
@@ -26,6 +27,7 @@ _markdown = (
     MarkdownIt("commonmark", {"html": False, "typographer": True})
     .enable(["table", "smartquotes"])
     .use(front_matter_plugin)
+    .use(texmath_plugin, delimiters="brackets")
     .use(
         dollarmath_plugin,
         allow_space=False,

@@ -216,7 +216,8 @@ class RunView(View):
         controls = [each for each in self.controls if each != "restart" or restarts]
         # On the page, a state takes the place of the curves.
         panels = ["curves" if each == "state" else each for each in self.panels]
-        return super().options() | {"controls": ",".join(controls), "panels": ",".join(panels)}
+        own = {"controls": ",".join(controls), "panels": ",".join(panels)}
+        return super().options() | own | ({"step": "end"} if self.slow else {})
 
 
 class CompareView(View, Look):

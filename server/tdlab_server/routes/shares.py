@@ -15,8 +15,9 @@ from tdlab_server.refusals import Conflict, Forbidden
 from tdlab_server.routes.common import OWNER_ONLY, AllShares, Caller, Runs, Sweeps, api_router
 from tdlab_server.routes.lessons import lessons_for
 from tdlab_server.routes.sockets import first_to_end, next_message, serve_socket
-from tdlab_server.sharing.messages import Identity, ShareInfo, ShareKind, ShareList
+from tdlab_server.sharing.messages import Identity, ShareInfo, ShareList
 from tdlab_server.sharing.shares import Share
+from tdlab_server.store.records import ShareKind
 
 router = api_router("shares")
 

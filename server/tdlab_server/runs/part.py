@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import count, join, take
+from tdlab.episodes import count, join, take
 from tdlab.live.control import Pause, Play, Step
 from tdlab_server.store.records import PartRecord
 from tdlab_server.workers import protocol

@@ -10,8 +10,8 @@ from cachetools import TTLCache
 from tdlab import limits
 from tdlab.arrays import Arrays
 from tdlab.encoding import encode
+from tdlab.episodes import count
 from tdlab.experiments.curves import Buckets
-from tdlab.experiments.episodes import count
 from tdlab.live.frames import FrameParts
 from tdlab.moment import Moment
 from tdlab_server.runs.part import Part

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tdlab import limits
+from tdlab.cost import batch_limit
 from tdlab.errors import SpecError
 from tdlab.live.amendments import past_of, revised_request
 from tdlab.live.control import Pause, Play, Step
@@ -19,7 +20,6 @@ from tdlab.script import prepare_run
 from tdlab.spec.dqn import Dqn
 from tdlab.spec.files import RunFile
 from tdlab.spec.patches import Fields
-from tdlab.sweeps.cost import batch_limit
 from tdlab_server.access import quotas
 from tdlab_server.access.callers import Guest, may_control, may_watch, missing
 from tdlab_server.runs.amend import amendment_of

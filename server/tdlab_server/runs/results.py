@@ -9,9 +9,9 @@ import orjson
 
 from tdlab.arrays import Arrays, Floats
 from tdlab.encoding import rows
+from tdlab.episodes import csv_header, csv_rows, take
 from tdlab.errors import SpecError
 from tdlab.experiments.curves import Buckets
-from tdlab.experiments.episodes import csv_header, csv_rows, take
 from tdlab.moment import LOGGED, Moment
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part

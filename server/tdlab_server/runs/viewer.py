@@ -8,7 +8,7 @@ import orjson
 
 from tdlab.arrays import Floats
 from tdlab.encoding import encode
-from tdlab.experiments.episodes import count
+from tdlab.episodes import count
 from tdlab.live.frames import MOMENT_PARTS
 from tdlab.live.messages import PROTOCOL, End, Part, RunInfo
 from tdlab_server.held import ENDED

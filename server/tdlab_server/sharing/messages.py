@@ -1,10 +1,9 @@
 """What REST says of shares. The page's types are generated from these."""
 
-from typing import Any, Literal
+from typing import Any
 
 from tdlab.worlds.pictures import Shape
-
-ShareKind = Literal["run", "sweep", "overlay", "lesson", "class", "homework"]
+from tdlab_server.store.records import ShareKind
 
 
 class Shared(Shape):

@@ -13,8 +13,8 @@ from tdlab.spec.patches import Fields
 from tdlab_server.access.policy import host_name, is_loopback
 from tdlab_server.refusals import NotFound
 from tdlab_server.sharing.broadcast import Broadcast
-from tdlab_server.sharing.messages import Shared, ShareInfo, ShareKind
-from tdlab_server.store.records import ShareRecord
+from tdlab_server.sharing.messages import Shared, ShareInfo
+from tdlab_server.store.records import ShareKind, ShareRecord
 from tdlab_server.store.store import Store
 
 _PAGES = {"class": "class", "homework": ""}

@@ -2,13 +2,15 @@
 
 import io
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from tdlab.arrays import Arrays
 from tdlab.live.messages import Status
 from tdlab.moment import Ending
-from tdlab_server.sharing.messages import ShareKind
+
+ShareKind = Literal["run", "sweep", "overlay", "lesson", "class", "homework"]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import astuple, fields, replace
 
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import count, join
+from tdlab.episodes import count, join
 from tdlab_server.store.database import queued
 from tdlab_server.store.records import PartRecord, RunRecord, StoredRun, pack, unpack
 from tdlab_server.store.shares import ShareStore

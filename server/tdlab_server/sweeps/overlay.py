@@ -10,7 +10,7 @@ import orjson
 
 from tdlab import limits
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import join
+from tdlab.episodes import join
 from tdlab.sweeps.labels import flat, variant_names
 from tdlab.sweeps.plan import Case, Plan
 from tdlab.sweeps.sample import NO_SAMPLE, Sample

@@ -5,7 +5,7 @@ import time
 
 from tdlab import limits
 from tdlab.arrays import Arrays
-from tdlab.experiments.episodes import count, join
+from tdlab.episodes import count, join
 from tdlab.learner import Learner
 from tdlab.live.control import Pause, Seek, Step
 from tdlab.live.frames import frames_per_second

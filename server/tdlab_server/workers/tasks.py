@@ -7,8 +7,8 @@ from typing import Any
 import tdlab
 from tdlab.arrays import Arrays
 from tdlab.encoding import encode, rows
+from tdlab.episodes import csv_header, csv_rows
 from tdlab.errors import SpecError
-from tdlab.experiments.episodes import csv_header, csv_rows
 from tdlab.learner import Learner
 from tdlab.learning import showing
 from tdlab.live import replays
