@@ -22,7 +22,7 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	cd frontend && npm run check
-	$(BIN)/python scripts/generate.py --check
+	$(BIN)/python -m scripts.generate --check
 
 format: $(INSTALLED_DEV)
 	$(BIN)/ruff check --fix .
@@ -30,7 +30,7 @@ format: $(INSTALLED_DEV)
 	cd frontend && npm run format
 
 generate: $(INSTALLED_DEV)
-	$(BIN)/python scripts/generate.py
+	$(BIN)/python -m scripts.generate
 
 bench: $(INSTALLED_DEV) $(BUNDLE)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --group peers

@@ -8,7 +8,13 @@ from pathlib import Path
 
 from scripts.browser import chromium_on_path
 
-_DEBIAN = {"chromium": "chromium", "nginx": "nginx-light", "ip": "iproute2", "openssl": "openssl"}
+_DEBIAN = {
+    "chromium": "chromium",
+    "curl": "curl",
+    "nginx": "nginx-light",
+    "ip": "iproute2",
+    "openssl": "openssl",
+}
 _COMPOSE_HOME = Path(sys.prefix, "compose")
 
 

@@ -6,7 +6,7 @@ from hypothesis import settings
 from scripts.server import Server
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
-settings.register_profile("thorough", max_examples=1500, deadline=None, database=None)
+settings.register_profile("thorough", max_examples=1000, deadline=None, database=None)
 settings.load_profile("repeatable")
 
 

@@ -4,6 +4,8 @@ import sys
 import tarfile
 from pathlib import Path
 
+import pytest
+
 from scripts.server import Server
 from tests.helpers import spec
 
@@ -37,6 +39,16 @@ def test_an_sdist_makes_a_wheel_without_node_that_serves_outside_the_checkout(tm
         server.finish(spec("Taxi-v4", episodes=3))
         course = server.get("/api/course", pictures=True)
         assert (len(course["lessons"]), len(course["playlists"]), course["faults"]) == (21, 2, [])
+
+
+def test_a_git_url_installs_the_page_and_the_lessons(tmp_path):
+    """It is the last commit that is installed."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("This is not a clone.")
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", tmp_path, f"git+{ROOT.as_uri()}"], check=True, cwd=tmp_path)
+    for name in ("static/index.html", "static/player.html", "lessons/course/playlists.yaml"):
+        assert (tmp_path / "tdlab_server" / name).stat().st_size
 
 
 def test_building_from_source_without_node_says_so(tmp_path):

@@ -66,11 +66,19 @@ def victim(server, tmp_path_factory):
         yield own
 
 
+def assert_quiet(server):
+    """The log is emptied, so that one fault does not fail all that follows."""
+    logged = server.log.read_text("utf-8")
+    server.log.write_text("")
+    if logged:
+        pytest.fail(logged[-900:])
+
+
 def assert_unharmed(server, reply):
+    assert_quiet(server)
     assert reply.status_code < 500, reply.text
     if reply.status_code >= 400:
         assert reply.json()["cause"]
-    assert server.log.read_text("utf-8") == ""
 
 
 def discard(server, reply):
@@ -104,7 +112,7 @@ def test_each_route_of_the_schema(victim, operation):
             case.path_parameters |= {n: ids[n] for n in ids.keys() & case.path_parameters.keys()}
         response = case.call(base_url=victim.url, timeout=60)
         case.validate_response(response, checks=[not_a_server_error, response_schema_conformance])
-        assert victim.log.read_text("utf-8") == ""
+        assert_quiet(victim)
         discard(victim, response)
 
     ask()

@@ -25,6 +25,7 @@ KINDS = [
     (spec(episodes=300, seeds=5), "max"),
     (spec("cliff-walking", "mc", policy="optimal", episodes=200), "max"),
     (spec("Taxi-v4", "sarsa", steps=300_000, seeds=3, **{"lambda": 0.5}), 100_000),
+    (spec("Taxi-v4", epsilon=1, steps=1_500_000), 2e6),
     (spec("dyna-maze", "dyna-q", episodes=40), 1000),
     (spec("random-walk-1000", "td", features="tiles", episodes=500), 20_000),
     (spec(algorithm="value-iteration"), 0),

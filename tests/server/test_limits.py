@@ -74,7 +74,9 @@ def test_a_guest_who_asks_too_often_waits_and_then_is_refused(tmp_path):
 
 
 def test_the_largest_grid_and_the_most_seeds_work(server):
-    largest = spec(scattered_grid(limits.GRID_SIDE, walls=0), steps=50_000, gamma=0.5)
+    largest = spec(
+        scattered_grid(limits.GRID_SIDE, walls=0), episodes=5, gamma=0.5, max_episode_steps=10_000
+    )
     assert_same_results(server, server.finish(largest, keep=False), largest)
     path = server.finish(spec(episodes=1, seeds=limits.SEEDS), keep=False)
     assert episodes_of(server, path)["seed"].tolist() == list(range(10_000))

@@ -18,7 +18,6 @@ Result = TypeVar("Result")
 serves_guest = ContextVar("serves_guest", default=False)
 
 _BURST_SECONDS = 1.0
-_LONGEST_DELAY = 15.0
 
 
 class Threads(ThreadPoolExecutor):
@@ -37,14 +36,14 @@ class Throttle:
     """Delays requests to a rate for each guest, and then to one for all of them."""
 
     def __init__(self) -> None:
-        self._free_at: TTLCache[Hashable, float] = TTLCache(100_000, 2 * _LONGEST_DELAY)
+        self._free_at: TTLCache[Hashable, float] = TTLCache(100_000, 2 * limits.GUEST_WAIT)
 
     async def wait(self, guest: Hashable) -> None:
         own = [(guest, limits.GUEST_REQUESTS)] if guest else []
         for key, rate in (*own, (None, limits.ALL_GUESTS_REQUESTS)):
             now = time.monotonic()
             turn = max(self._free_at.get(key, 0), now - _BURST_SECONDS)
-            if turn > now + _LONGEST_DELAY:
+            if turn > now + limits.GUEST_WAIT:
                 raise TooMany("", "Too many requests are waiting.", "Try again in a moment.")
             self._free_at[key] = turn + 1 / rate
             if turn > now:

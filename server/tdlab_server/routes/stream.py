@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import WebSocket
 from pydantic import BeforeValidator, Field, TypeAdapter
 
+from tdlab import limits
 from tdlab.live.messages import PUBLIC_PARTS, Part, ServerMessage
 from tdlab.spec.base import Model
 from tdlab_server.access.callers import Guest, may_control
@@ -31,7 +32,7 @@ class StreamOptions(Model):
     parts: Annotated[list[Part], BeforeValidator(lambda text: text.split(","))] = list(PUBLIC_PARTS)
     ack: bool = False
     auth: bool = False
-    after: int = Field(0, ge=0)
+    after: int = Field(0, ge=0, le=limits.EPISODES)
 
 
 class Stream:
