@@ -40,6 +40,15 @@ def test_chunks_snapshots_and_being_watched_change_nothing(env, device):
     np.testing.assert_equal(Moment(snapshot).weights("all"), whole.weights)
 
 
+def test_the_slots_on_show_hold_the_minibatch_between_updates_too(device):
+    learner = learner_for(short("CartPole-v1", seeds=2, train_every=3, device=device))
+    for step in (30, 31, 32):
+        learner.run_to(step)
+        shown = learner.describe().written("network")
+        assert len(shown["minibatch"]) == 8
+        assert [shown["remembered"][slot] for slot in shown["slots"]] == shown["minibatch"]
+
+
 @pytest.mark.parametrize("env", WORLDS)
 def test_seeds_in_a_batch_do_not_affect_one_another(env, device):
     request = short(env, normalise_targets=True, device=device)

@@ -70,11 +70,16 @@ def _move(trainer: Trainer) -> dict[str, Any]:
     }
 
 
+def _update_step(trainer: Trainer) -> int:
+    """The latest step after which an update was due, if the warm-up was over."""
+    agent = trainer.agent
+    since = (trainer.clock - trainer.origin) % agent.train_every if agent.replay else 0
+    return trainer.clock - since
+
+
 def _update(trainer: Trainer) -> dict[str, Any] | None:
     """The first move of the latest minibatch."""
-    updater, agent = trainer.updater, trainer.agent
-    since = (trainer.clock - trainer.origin) % agent.train_every if agent.replay else 0
-    step = trainer.clock - since
+    updater, agent, step = trainer.updater, trainer.agent, _update_step(trainer)
     if step == trainer.origin or not trainer.plan(range(step - 1, step))[0, LEARNS]:
         return None
     sample = Moves.of(updater.batch[0, 0])
@@ -110,13 +115,16 @@ def _points(moves: Tensor) -> Any:
 def _network(trainer: Trainer, problem: AnyProblem, learns: bool, pictures: bool) -> dict[str, Any]:
     updater, stage, agent = trainer.updater, trainer.actor.stage, trainer.agent
     minibatch = updater.batch[0, : _SHOWN_MOVES if learns else 0]
+    # `trainer.picks` moves on at every step, even those that make no update.
+    step = _update_step(trainer)
+    slots = trainer.sampled_slots(range(step - 1, step))[0, 0, : len(minibatch)]
     spacing = math.ceil(agent.capacity / _SHOWN_MOVES)
     spacing = min(spacing, 1 << (trainer.filled // _SHOWN_MOVES).bit_length())
     network = {
         "filled": trainer.filled,
         "capacity": agent.capacity,
         "newest": (trainer.clock - trainer.origin - 1) % agent.capacity,
-        "slots": (trainer.picks[0, : len(minibatch)] // len(trainer.picks)).tolist(),
+        "slots": slots.tolist(),
         "remembered": _points(trainer.buffer[: trainer.filled : spacing, 0]),
         "minibatch": _points(minibatch),
         "observation": stage.observation[0, LEARNING].tolist(),

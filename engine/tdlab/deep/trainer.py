@@ -106,11 +106,15 @@ class Trainer:
         forced[..., LEARNING] = torch.where(draws[..., 0] < epsilon[:, None], random, -1)
         return forced
 
-    def _sampled_rows(self, steps: range) -> Tensor:
-        seeds, minibatch = self.picks.shape
+    def sampled_slots(self, steps: range) -> Tensor:
+        """By step, seed and example: where in the buffer an update after that step would read."""
         counts = torch.arange(steps.start, steps.stop, device=self.picks.device) + 1 - self.origin
         filled = counts.clamp(max=self.agent.capacity).view(-1, 1, 1)
-        slots = (self.actor.noise.uniform(SAMPLING, steps, minibatch).double() * filled).long()
+        draws = self.actor.noise.uniform(SAMPLING, steps, self.agent.minibatch)
+        return (draws.double() * filled).long()
+
+    def _sampled_rows(self, steps: range) -> Tensor:
+        seeds, slots = len(self.picks), self.sampled_slots(steps)
         return slots * seeds + torch.arange(seeds, device=slots.device)[:, None]
 
     def run(self, count: int) -> tuple[NDArray[np.float32], Floats]:
