@@ -116,6 +116,22 @@ def test_a_study_is_drawn_as_lines_or_as_a_heat_map(tmp_path):
     assert (tmp_path / "heat.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_a_study_by_step_weights_each_episode_by_its_length():
+    result = tdlab.sweep(walk())
+    means = np.average(result.values("error"), -1, result.values("steps"))[0].mean(axis=-1)
+    figure = result.figure("error", by="step")
+    np.testing.assert_allclose([line.get_ydata() for line in figure.axes[0].lines], means.T)
+    assert "over all steps" in figure.get_supxlabel()
+
+
+def test_a_heat_map_that_cannot_be_drawn_is_refused():
+    losses = tdlab.sweep(cliff(episodes=2) | {"axes": {"alpha": [0.5], "epsilon": [0.1]}})
+    with pytest.raises(tdlab.SpecError, match="No score is above 0"):
+        losses.figure(heat=True, log=True)
+    with pytest.raises(tdlab.SpecError, match="no span"):
+        tdlab.sweep(cliff(episodes=2)).figure(heat=True, span="last")
+
+
 @pytest.mark.parametrize(
     ("request_", "field", "words"),
     [

@@ -97,6 +97,8 @@ def _heat_maps(figure: Figure, result: "SweepResult", values: Any, title: str, l
     if len(result.plan.axes) != 2:
         raise SpecError("heat", "A heat map takes two axes.", "Leave it out, or sweep two axes.")
     finite = values[np.isfinite(values) & (values > 0 if log else True)]
+    if log and not finite.size:
+        raise SpecError("log", "No score is above 0, so none has a logarithm.", "Leave it out.")
     scale: dict[str, Any] = {"vmin": finite.min(), "vmax": finite.max()} if finite.size else {}
     plots = figure.subplots(1, len(result.variants), sharey=True, squeeze=False)[0]
     for plot, name, grid in zip(plots, result.variants, values, strict=True):
@@ -116,15 +118,14 @@ def draw(
 ) -> Figure:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     if result.plan.axes or heat:
-        rows = [row[span] for row in result.table(series, look.centre)]
+        rows = [row[span] for row in result.table(series, look.centre, look.by)]
         shape = len(result.variants), *map(len, result.axes.values())
         scores = {
             name: np.array([row[key] for row in rows], float).reshape(shape)
             for name, key in (("y", "value"), ("low", "low"), ("high", "high"))
         }
-        caption = (
-            f"{look.centre.capitalize()} over the seeds of each one's mean over {SPANS[span]}."
-        )
+        over = SPANS[span].replace("episode", look.by)
+        caption = f"{look.centre.capitalize()} over the seeds of each one's mean over {over}."
     if heat:
         _heat_maps(figure, result, scores["y"], result.series[series], log)
     else:

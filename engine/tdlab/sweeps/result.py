@@ -111,7 +111,7 @@ class SweepResult:
         except ModuleNotFoundError:
             cause = "A figure needs matplotlib, which is not installed."
             raise SpecError("figure", cause, "Install tdlab with its matplotlib extra.") from None
-        if self.plan.axes:
+        if self.plan.axes or heat:
             self._check(series, span)
         return draw(self, series, span, heat, log, Look.parse(look))
 
