@@ -8,28 +8,29 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tdlab.arrays import Arrays
-from tdlab.deep.stage import LEARNING, Setting, Stage
+from tdlab.deep.stage import Setting, Stage
+from tdlab.worlds.hosts import Episode, SimulatorHost
 from tdlab.worlds.simulator import STACK, Simulator
 
 
-class Copy:
+class Copy(SimulatorHost):
     """One environment. Each episode is seeded afresh, so its actions are enough to restore it."""
 
-    def __init__(self, simulator: Simulator, seed: int, lane: int, renders: bool = False) -> None:
-        self.env = simulator.make(renders)
+    def __init__(self, simulator: Simulator, seed: int, lane: int) -> None:
+        super().__init__(simulator)
         self._entropy = seed, lane
-        self.episode = -1
+        self.episode, self.episode_seed = -1, 0
         self.actions: list[int] = []
 
-    def begin(self, episode: int) -> NDArray[Any]:
-        self.episode, self.actions = episode, []
-        seed = int(np.random.SeedSequence([*self._entropy, episode]).generate_state(1)[0])
-        return np.asarray(self.env.reset(seed=seed)[0])
+    def begin(self, episode: int) -> Any:
+        sequence = np.random.SeedSequence([*self._entropy, episode])
+        self.episode, self.episode_seed = episode, int(sequence.generate_state(1)[0])
+        self.actions = []
+        return self.reset(self.episode_seed)
 
-    def step(self, action: int) -> tuple[NDArray[Any], float, bool, bool]:
+    def step(self, action: int) -> tuple[Any, float, bool, bool]:
         self.actions.append(action)
-        seen, reward, terminated, truncated, _ = self.env.step(action + self.env.action_space.start)
-        return np.asarray(seen), float(reward), bool(terminated), bool(truncated)
+        return super().step(action)
 
 
 class Hosted(Stage):
@@ -41,7 +42,7 @@ class Hosted(Stage):
         self.copies = [
             Copy(simulator, seed, lane) for seed in setting.seeds for lane in range(setting.lanes)
         ]
-        self._understudy: Copy | None = None
+        self._understudy: Episode | None = None
         self._present = np.zeros((len(self.copies), width), np.float32)
 
     def _observe(self, index: int, seen: NDArray[Any], is_first: bool) -> NDArray[Any]:
@@ -83,22 +84,16 @@ class Hosted(Stage):
         """
         if self._simulator.picture.drawing != "image":
             return None
+        self._understudy = self._understudy or Episode(SimulatorHost(self._simulator, renders=True))
         lead = self.copies[0]
-        copy = self._understudy or Copy(
-            self._simulator, self.setting.seeds[0], LEARNING, renders=True
-        )
-        if copy.episode != lead.episode or copy.actions != lead.actions[: len(copy.actions)]:
-            copy.begin(lead.episode)
-        for action in lead.actions[len(copy.actions) :]:
-            copy.step(action)
-        self._understudy = copy
-        return copy.env
+        self._understudy.follow(lead.episode_seed, lead.actions)
+        return self._understudy.host.env
 
     def understudy_after(self, action: int) -> Any:
         """Take the understudy one step further, to the end that the first one has left behind."""
         if self._understudy:
             self._understudy.step(action)
-        return self._understudy and self._understudy.env
+        return self._understudy and self._understudy.host.env
 
     def snapshot(self) -> Arrays:
         return {
