@@ -16,6 +16,7 @@ from tdlab.worlds.defaults import Defaults, grid_defaults, mdp_defaults
 from tdlab.worlds.entry import Entry
 from tdlab.worlds.graph import mdp_world
 from tdlab.worlds.grid import grid_world
+from tdlab.worlds.own import own_simulator
 from tdlab.worlds.simulator import Simulator
 from tdlab.worlds.textbook import TEXTBOOK
 from tdlab.worlds.world import World
@@ -120,7 +121,7 @@ _allowed: dict[str, Entry] = {}
 
 
 def own_entry(name: str, source: object) -> Entry:
-    world = simulator.own_simulator(source)
+    world = own_simulator(source)
     usual = dqn_defaults.CATCH if world.picture.has_frames else dqn_defaults.OTHER
     defaults = replace(usual, steps=dqn_defaults.OTHER.steps, time_limit=world.time_limit or 10_000)
     with_features = None if world.picture.has_frames else linear_defaults.OTHER
