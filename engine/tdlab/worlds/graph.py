@@ -25,7 +25,7 @@ def _as_table(n_states: int) -> Picture:
 def mdp_world(mdp: Mdp) -> World:
     states, actions = mdp.states, mdp.actions
     number = {name: state for state, name in enumerate(states)}
-    ends = sorted({number[name] for name in mdp.terminals})
+    ends = {number[name] for name in mdp.terminals}
     totals = defaultdict[tuple[str, str], float](float)
     for each in mdp.transitions:
         totals[each.from_, each.action] += each.probability
@@ -35,7 +35,7 @@ def mdp_world(mdp: Mdp) -> World:
         outcome = chance, to, each.reward, to in ends, each.noise
         table[number[each.from_]][actions.index(each.action)].append(outcome)
     # A terminal that nothing leads to is a terminal all the same.
-    table |= {end: {0: [(1, end, 0, True)]} for end in ends}
+    table |= {end: {0: [(1, end, 0, True)]} for end in sorted(ends)}
     starts = sorted({number[name] for name in mdp.start}) or [0]
     start = np.isin(np.arange(len(states)), starts) / len(starts)
     world = world_from_table(table, start, states, actions, _as_table(len(states)))
@@ -46,4 +46,6 @@ def mdp_world(mdp: Mdp) -> World:
         for state in np.flatnonzero(world.playable).tolist()
         for each in world.outcomes_of(state)
     ]
-    return replace(world, picture=GraphPicture(starts=starts, terminals=ends, outcomes=arrows))
+    return replace(
+        world, picture=GraphPicture(starts=starts, terminals=sorted(ends), outcomes=arrows)
+    )
