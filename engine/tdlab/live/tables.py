@@ -17,8 +17,7 @@ _HAND = (11, 2)
 
 
 def _grid_shape(world: World) -> tuple[int, ...]:
-    picture = world.picture
-    return (len(picture.rows), len(picture.rows[0])) if isinstance(picture, GridPicture) else ()
+    return world.picture.shape if isinstance(world.picture, GridPicture) else ()
 
 
 def _number(field: str, kind: str, key: object, names: list[str]) -> int:

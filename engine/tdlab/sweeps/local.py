@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,8 @@ def _completed(
     def start(task: Task) -> None:
         submit(task).add_done_callback(lambda future: finished.put((task, future)))
 
-    for task in tasks[:MOST_IN_FLIGHT]:
+    unstarted = iter(tasks)
+    for task in islice(unstarted, MOST_IN_FLIGHT):
         start(task)
     count = 0
     while count < len(tasks):
@@ -67,7 +69,7 @@ def _completed(
             yield None
             continue
         yield task, future.result()
-        for following in tasks[MOST_IN_FLIGHT + count :][:1]:
+        if following := next(unstarted, None):
             start(following)
         count += 1
 

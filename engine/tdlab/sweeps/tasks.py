@@ -1,9 +1,9 @@
 """Cuts a sweep into tasks. A task is plain data, and its result depends on nothing else."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from tdlab import limits
@@ -74,16 +74,14 @@ def tasks_of(plan: Plan, done: Iterable[tuple[int, range]] = ()) -> list[Task]:
     """
     total = sum(case.cost * len(case.seeds) for case in plan.cases if not case.is_deep)
     worth = max(total / _MOST_TASKS, min(_TASK_COST, total / _FEWEST_TASKS), _SETUP_COST)
-    by_case = sorted(done, key=lambda each: each[0])
-    finished = {
-        case: [seeds for _, seeds in group]
-        for case, group in groupby(by_case, lambda each: each[0])
-    }
+    finished = defaultdict(list)
+    for number, seeds in done:
+        finished[number].append(seeds)
     pieces = []
     for number, case in enumerate(plan.cases):
         shares = math.ceil(len(case.seeds) / max(1, min(case.batch, worth / case.cost)))
         size = len(case.seeds) if case.is_deep else math.ceil(len(case.seeds) / shares)
-        for seeds in _missing(case, finished.get(number, ())):
+        for seeds in _missing(case, finished[number]):
             pieces += [
                 Piece(number, case.spec, seeds[at : at + size]) for at in range(0, len(seeds), size)
             ]

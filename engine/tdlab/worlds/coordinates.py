@@ -11,7 +11,7 @@ def lattice(world: World) -> tuple[int, ...]:
     """Rows and columns on a grid, with rider and goal for Taxi. Empty if there is no geometry."""
     picture = world.picture
     if isinstance(picture, GridPicture):
-        return len(picture.rows), len(picture.rows[0])
+        return picture.shape
     if isinstance(picture, TaxiPicture):
         return picture.size, picture.size, len(picture.stands) + 1, len(picture.stands)
     return (world.shape[0] - 2,) if isinstance(picture, ChainPicture) else ()

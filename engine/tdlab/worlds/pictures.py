@@ -32,6 +32,10 @@ class GridPicture(Shape):
     dead_end: str = "end"
     """What is written on a terminal that pays nothing."""
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
 
 class ChainPicture(Shape):
     kind: Literal["chain"] = "chain"

@@ -22,7 +22,7 @@ def _by_state(table: PolicyTable, world: World) -> PolicyTable:
         return table
     fix = f"Give one entry for each of the {n_states:,} states"
     if isinstance(picture, GridPicture):
-        height, width = len(picture.rows), len(picture.rows[0])
+        height, width = picture.shape
         rows = [row for row in table if isinstance(row, str) and len(row) == width]
         if len(rows) == len(table) == height:
             return list("".join(rows))

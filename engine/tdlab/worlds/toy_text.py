@@ -49,7 +49,7 @@ def _make(gym_id: str, options: Model) -> Any:
 
 
 def _grid(env: Any, picture: GridPicture, actions: list[str]) -> World:
-    names = cell_names(len(picture.rows), len(picture.rows[0]))
+    names = cell_names(*picture.shape)
     return world_from_table(env.P, env.initial_state_distrib, names, actions, picture)
 
 
