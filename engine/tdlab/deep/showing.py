@@ -19,7 +19,7 @@ MAP_SIDE = 40
 
 @torch.inference_mode()
 def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str, Any]:
-    """Play one greedy episode, in the shape of `messages.Film`."""
+    """Play one greedy episode, in the shape of `weight_shapes.Film`."""
     setting = Setting(
         range(seed, seed + 1), 1, problem.spec.max_episode_steps, 1, torch.device("cpu")
     )
@@ -58,7 +58,7 @@ def film(problem: AnyProblem, weights: dict[str, Arrays], seed: int) -> dict[str
 
 @torch.inference_mode()
 def value_map(problem: AnyProblem, weights: dict[str, Arrays], x: int, y: int) -> dict[str, Any]:
-    """Evaluate over two dimensions, as a `messages.ValueMap`."""
+    """Evaluate over two dimensions, as a `weight_shapes.ValueMap`."""
 
     def values(role: str, through: Any = None) -> Floats:
         points = torch.tensor(plane(problem.world, x, y, MAP_SIDE, through), dtype=torch.float32)

@@ -24,7 +24,7 @@ def _sum(features: list[int], amounts: list[float]) -> str:
 
 
 def feature_info(problem: AnyProblem) -> dict[str, Any] | None:
-    """In the shape of `messages.FeatureInfo`."""
+    """In the shape of `scene_shapes.FeatureInfo`."""
     if not (features := features_of(problem.spec.agent)):
         return None
     title = description(features, problem.world)

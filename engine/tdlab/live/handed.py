@@ -110,7 +110,7 @@ class Handed:
         return weighted
 
     def scene(self) -> Fields:
-        """In the shape of `messages.Scene`."""
+        """In the shape of `scene_shapes.Scene`."""
         script = Script(self._problem.spec.model_dump())
         scene: Fields = orjson.loads(encode_scene(script, 0, self._problem, ["return", "error"]))
         title = f"RMS error against {self._truth.symbol}"

@@ -7,17 +7,8 @@ from typing import Any, Literal, get_args
 
 from pydantic import ConfigDict, Field
 
-from tdlab.live.moment_shapes import (
-    Column,
-    Curves,
-    Latest,
-    Table,
-    TdError,
-    Values,
-)
-from tdlab.live.scene_shapes import (
-    Scene,
-)
+from tdlab.live.moment_shapes import Column, Curves, Latest, Table, TdError, Values
+from tdlab.live.scene_shapes import Scene
 from tdlab.live.weight_shapes import Footprint, Linear, Network
 from tdlab.spec.base import Model
 from tdlab.worlds.pictures import Shape

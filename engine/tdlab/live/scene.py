@@ -74,7 +74,7 @@ def _change_label(problem: AnyProblem, changes: Fields) -> str:
 
 
 def encode_scene(script: Script, phase: int, problem: AnyProblem, columns: list[str]) -> bytes:
-    """Return a `messages.Scene` as JSON."""
+    """Return a `scene_shapes.Scene` as JSON."""
     world, agent = problem.world, problem.spec.agent
     grid = world.grid if isinstance(world, World) else None
     truths = references(problem) if isinstance(problem, Problem) else []

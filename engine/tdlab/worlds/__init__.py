@@ -1,1 +1,1 @@
-"""Finite worlds: grids, chains, Gymnasium's tables and the catalogue."""
+"""Worlds, finite or simulated: their outcomes, pictures and defaults, and the catalogue."""

@@ -161,13 +161,13 @@ def _named(name: str, options: dict[str, Any], field: str) -> tuple[World | Simu
     except SpecError as error:
         raise error.inside("env.options") from None
     world, plain = _build(name, chosen), _build(name, entry.options)
-    if _outcomes(world) <= _outcomes(plain):
+    if _outcome_count(world) <= _outcome_count(plain):
         return world, entry.defaults
     # Options that add noise or states make a world much slower to learn.
     return world, replace(entry.defaults, episodes=10 * (entry.defaults.episodes or 0))
 
 
-def _outcomes(world: World | Simulator) -> int:
+def _outcome_count(world: World | Simulator) -> int:
     return len(world.outcomes.pair) if isinstance(world, World) else 0
 
 

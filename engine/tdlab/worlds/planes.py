@@ -32,7 +32,7 @@ def plane(
 
 
 def surface(values: Floats, by_size: bool = False) -> dict[str, Any]:
-    """Each point's greatest value, or the furthest from 0, as a `messages.Surface`."""
+    """Each point's greatest value, or the furthest from 0, as a `weight_shapes.Surface`."""
     action = (np.abs(values) if by_size else values).argmax(axis=1)
     with np.errstate(over="ignore"):
         return {"v": values[np.arange(len(values)), action].astype(np.float32), "action": action}
