@@ -16,6 +16,7 @@ from tdlab.worlds.defaults import Defaults, grid_defaults, mdp_defaults
 from tdlab.worlds.entry import Entry
 from tdlab.worlds.graph import mdp_world
 from tdlab.worlds.grid import grid_world
+from tdlab.worlds.own import own_simulator
 from tdlab.worlds.simulator import Simulator
 from tdlab.worlds.textbook import TEXTBOOK
 from tdlab.worlds.world import World
@@ -120,7 +121,7 @@ _allowed: dict[str, Entry] = {}
 
 
 def own_entry(name: str, source: object) -> Entry:
-    world = simulator.own_simulator(source)
+    world = own_simulator(source)
     usual = dqn_defaults.CATCH if world.picture.has_frames else dqn_defaults.OTHER
     defaults = replace(usual, steps=dqn_defaults.OTHER.steps, time_limit=world.time_limit or 10_000)
     with_features = None if world.picture.has_frames else linear_defaults.OTHER
@@ -160,13 +161,13 @@ def _named(name: str, options: dict[str, Any], field: str) -> tuple[World | Simu
     except SpecError as error:
         raise error.inside("env.options") from None
     world, plain = _build(name, chosen), _build(name, entry.options)
-    if _outcomes(world) <= _outcomes(plain):
+    if _outcome_count(world) <= _outcome_count(plain):
         return world, entry.defaults
     # Options that add noise or states make a world much slower to learn.
     return world, replace(entry.defaults, episodes=10 * (entry.defaults.episodes or 0))
 
 
-def _outcomes(world: World | Simulator) -> int:
+def _outcome_count(world: World | Simulator) -> int:
     return len(world.outcomes.pair) if isinstance(world, World) else 0
 
 
