@@ -9,7 +9,7 @@ import orjson
 from tdlab.arrays import Arrays, Floats, Ints
 
 # Raise this whenever the same spec would give other numbers, or a snapshot changes its layout.
-REPLAY_VERSION = 3
+REPLAY_VERSION = 4
 
 # What is logged of each episode. Each reference adds a column of errors after these.
 LOGGED = ("seed", "episode", "steps", "return", "terminated", "td_error")
@@ -49,7 +49,7 @@ class Moment:
 
     @property
     def latest(self) -> dict[str, Any]:
-        """In the shape of `messages.Latest`."""
+        """In the shape of `Latest`."""
         return self.written("latest")
 
     def written(self, name: str) -> dict[str, Any]:

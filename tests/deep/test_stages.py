@@ -70,6 +70,19 @@ def test_a_finite_world_is_sampled_from_its_table(env, device):
             assert_close((seen == row).all(axis=1).mean(), chance.sum(), 0.02)
 
 
+@pytest.mark.parametrize("draw", [0, 1 - 2**-24])
+def test_the_least_and_the_greatest_draw_lead_where_the_action_can(draw, device):
+    problem = prepare(spec("FrozenLake8x8-v1", "dqn"))
+    pair, _, next_state, *_ = problem.world.outcomes
+    pairs = torch.arange(256.0)
+    stage = Actor(problem, Setting(range(256), 1, 100, 1, torch.device(device))).stage
+    stage.observation[:, 0, 0], stage.moves.action[:, 0] = pairs // 4, pairs % 4
+    stage.luck.fill_(draw)
+    stage._move()
+    found = zip(range(256), stage.moves.after[:, 0, 0].tolist(), strict=True)
+    assert set(found) <= set(zip(pair.tolist(), next_state.tolist(), strict=True))
+
+
 def test_a_hosted_world_keeps_the_real_last_observation(device):
     moves = moves_of(spec("MountainCar-v0", "dqn", device=device, max_episode_steps=5), 12)
     env = gymnasium.make("MountainCar-v0").unwrapped

@@ -24,6 +24,8 @@ from tests.helpers import MAZE, spec
 
 SCHEMA = schemathesis.openapi.from_dict(create_app(None, 1, Policy()).openapi())
 OPERATIONS = [each.ok() for each in SCHEMA.get_all_operations()]
+# What uvicorn notes when it refuses a header that HTTP does not allow.
+NOT_HTTP = "WARNING:  Invalid HTTP request received.\n"
 RUN = spec(episodes=3, seeds=2)
 SWEEP = {"base": RUN, "variants": [{"name": "one"}, {"gamma": 0.5}], "axes": {"alpha": [0.1, 1]}}
 MDP = {"transitions": [{"from": "a", "action": "go", "to": "b", "noise": 1}], "terminals": ["b"]}
@@ -68,7 +70,7 @@ def victim(server, tmp_path_factory):
 
 def assert_quiet(server):
     """The log is emptied, so that one fault does not fail all that follows."""
-    logged = server.log.read_text("utf-8")
+    logged = server.log.read_text("utf-8").replace(NOT_HTTP, "")
     server.log.write_text("")
     if logged:
         pytest.fail(logged[-900:])

@@ -66,7 +66,7 @@ def test_the_manuals_example_reads_as_it_says(tmp_path):
         CLIFF.replace("\n", "\r"),
         "\n\n" + CLIFF.rstrip(),
         CLIFF.replace("\n  ", "\n\t"),
-        CLIFF.replace("\n  ", "\n\xa0\xa0"),
+        CLIFF.replace("\n  ", "\n\xa0\xa0").replace("# ", "#\xa0"),
         CLIFF.replace("```run", "``` yaml Run").replace("### Answer", "### answer:"),
         re.sub(r"\$\$(.*)\$\$", r"\\[\1\\]", CLIFF).replace("$A'$", r"\(A'\)"),
     ],

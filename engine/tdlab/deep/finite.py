@@ -16,9 +16,8 @@ class Finite(DeviceStage):
         pair, probability, next_state, reward, terminated = world.outcomes
         # Pair p owns the stretch from p to p + 1, so one search draws an outcome for any pair.
         before = np.cumsum(probability) - probability
-        self._edges = self.constant(
-            pair + before - before[np.searchsorted(pair, pair)], torch.float64
-        )[1:]
+        within = before - before[np.searchsorted(pair, pair)]
+        self._edges = self.constant(pair + within, torch.float64)[1:]
         self._results = self.constant(np.stack([next_state, reward, terminated], axis=1))
         self._noise = None if world.noise is None else self.constant(world.noise)
         self._playable = self.constant(world.playable, torch.bool)

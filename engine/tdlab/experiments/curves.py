@@ -68,7 +68,7 @@ class Buckets:
             series.update({name: halved(totals, name) for name, totals in series.items()})
 
     def summary(self, precision: type[np.floating] = np.float64) -> dict[str, Any]:
-        """Return the curves in the shape of `messages.Curves`."""
+        """Return the curves in the shape of `Curves`."""
         starts = np.arange(self._first, self._last + 1, self._width)
         counts = self._counts[: len(starts)]
 

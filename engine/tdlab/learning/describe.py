@@ -53,7 +53,7 @@ def _trail(memory: Memory, more: More) -> Any:
 
 
 def latest_of(rule: Rule, memory: Memory, more: More) -> dict[str, Any]:
-    """In the shape of `messages.Latest`."""
+    """In the shape of `Latest`."""
     now, notes = memory.position[0], more.notes
     step, live = int(now["step"]), now["live_traces"] if more.trace_decay else 0
     return {

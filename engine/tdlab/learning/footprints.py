@@ -16,7 +16,7 @@ _MOST_SHOWN = 1000
 def weights_shown(
     weights: Floats, column: int, features: Indices, amounts: Floats
 ) -> dict[str, Any]:
-    """A part of `messages.Linear`. Of many neighbouring weights, the largest stands for all."""
+    """A part of `Linear`. Of many neighbouring weights, the largest stands for all."""
     width = math.ceil(len(weights) / _MOST_SHOWN)
     groups = np.pad(weights[:, column], (0, -len(weights) % width)).reshape(-1, width)
     largest = groups[np.arange(len(groups)), np.abs(groups).argmax(axis=1)]

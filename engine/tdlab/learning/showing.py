@@ -44,7 +44,7 @@ def greedy_episode(
 
 
 def film(problem: SimulatedProblem, weights: dict[str, Arrays], seed: int) -> dict[str, Any]:
-    """Play one greedy episode, in the shape of `messages.Film`."""
+    """Play one greedy episode, in the shape of `Film`."""
     is_filmed, time_limit = problem.world.picture.drawing == "image", problem.spec.max_episode_steps
     host = SimulatorHost(problem.world, renders=is_filmed)
     shots: list[dict[str, Any]] = []
@@ -59,7 +59,7 @@ def film(problem: SimulatedProblem, weights: dict[str, Arrays], seed: int) -> di
 def value_map(
     problem: SimulatedProblem, weights: dict[str, Arrays], x: int, y: int
 ) -> dict[str, Any]:
-    """Evaluate over two dimensions, as a `messages.ValueMap`."""
+    """Evaluate over two dimensions, as a `ValueMap`."""
     basis, w = basis_of(features_in(problem), problem.world), weights["online"]["w"][0]
     latest = weights["latest"]
 

@@ -156,6 +156,8 @@ def _front_matter(tokens: list[Token], images: Images) -> _FrontMatter:
 
 def read_lesson(lesson_id: str, text: str, images: Images, checks_specs: bool) -> Lesson:
     """Raises a `LineError` for its first fault."""
+    # Pasted text brings spaces that Markdown does not take for any.
+    text = re.sub(r"^(#+)\xa0", r"\1 ", text, flags=re.MULTILINE)
     body = text.lstrip()
     try:
         return _lesson(lesson_id, _markdown.parse(body), images, checks_specs)
