@@ -42,7 +42,7 @@ def test_every_method_on_the_menu_runs_with_an_equation_of_its_own(server, open_
     ("agent", "mark"),
     [
         ({"algorithm": "sarsa", "lambda": 0.9}, ".trace"),
-        ({"algorithm": "sarsa", "n": 4}, ".trail"),
+        ({"algorithm": "sarsa", "n": 4}, ".hops"),
         ({"algorithm": "dyna-q"}, ".plan"),
         ({"algorithm": "value-iteration"}, ".fan"),
         ({"algorithm": "double-q"}, ".pair .change"),

@@ -4,7 +4,7 @@ import type { CaseCurve, Chart as ChartInfo, Curves, RunInfo } from "../api/gene
 import { whole } from "../format";
 import { isPast, type View } from "../state/view";
 import { Chart } from "./Chart";
-import { episodesAt } from "./episodes";
+import { crowdUpTo, episodesAt } from "./episodes";
 import type { Drawing, Line, Mark } from "./plot";
 import { growingRange, logRange, type Range, valueRange } from "./ranges";
 import { useCrowd } from "./useCrowd";
@@ -104,10 +104,13 @@ interface Props {
   isBrief: boolean;
   /** Whether many seeds are to stand behind it. */
   isCrowded: boolean;
+  /** Whether those, too, stop at the moment on show. */
+  hidesFuture: boolean;
   onSeek(episode: number): void;
 }
 
-export function Charts({ view, run, names, beside, only, isBrief, isCrowded, onSeek }: Props) {
+export function Charts(props: Props) {
+  const { view, run, names, beside, only, isBrief, isCrowded, hidesFuture, onSeek } = props;
   const { curves, scene } = view;
   const budget = run.spec.episodes as number | null;
   const wanted = only?.flatMap((name) => scene.charts.filter(({ series }) => name in series));
@@ -118,10 +121,13 @@ export function Charts({ view, run, names, beside, only, isBrief, isCrowded, onS
   const banded = firsts.filter((name) => !UNBANDED.includes(name));
   const crowd = useCrowd(run, view, banded, x[1], isCrowded);
   const seeds = crowd.find((each) => each.x.length)?.seeds ?? 0;
-  const drawings = useMemo(
-    () => charts.map((chart, at) => drawingOf(chart, view, { crowd, beside }, x, at === 0)),
-    [curves, crowd, beside, scene, budget, isBrief, isPast(view) && view.latest.episode],
-  );
+  const drawings = useMemo(() => {
+    const drawn = hidesFuture ? crowd.map((each) => crowdUpTo(each, view.latest.episode)) : crowd;
+    return charts.map((chart, at) => ({
+      ...drawingOf(chart, view, { crowd: drawn, beside }, x, at === 0),
+      ...(hidesFuture && { now: null }),
+    }));
+  }, [curves, crowd, beside, scene, budget, isBrief, isPast(view) && view.latest.episode]);
   const averaged = curves.width > 1 && `mean of ${whole(curves.width)} ${scene.unit}s`;
   const finished = curves.count.reduce((sum, count) => sum + count, 0);
   const pick = (episode: number) => onSeek(Math.max(0, Math.min(finished, Math.round(episode))));

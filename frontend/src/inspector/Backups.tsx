@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { short } from "../format";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
-import { type Draws, useDraws } from "./useDraws";
+import { type Draws, useDraws, WAITING } from "./useDraws";
 import type { Inspection } from "./useInspection";
 import { type Hop, oneStepTarget } from "./visits";
 
@@ -146,14 +146,19 @@ const Column = ({ title, uses, formula, target, children }: ColumnProps) => (
 );
 
 export function Backups({ view, inspection }: { view: View; inspection: Inspection }) {
-  const { gamma, successors, expectation, visits } = useDraws(view, inspection);
+  const { gamma, successors, expectation, visits, isWaiting } = useDraws(view, inspection);
   const visit = visits.at(-1);
   const tree = { view, state: inspection.state, successors };
-  const unmet = "no visit yet";
+  const unmet = isWaiting ? WAITING : "no visit yet";
   const unended = visit?.isOpen ? "waits for the end" : "was cut off";
   return (
-    <div class="backups">
-      <Column title="DP" uses="all successors" formula="Σ p [r + γV(s′)]" target={expectation}>
+    <div class="backups" aria-busy={isWaiting}>
+      <Column
+        title="DP"
+        uses="all successors"
+        formula="Σ p [r + γV(s′)]"
+        target={inspection.history ? expectation : WAITING}
+      >
         <Tree {...tree} />
       </Column>
       <Column

@@ -13,11 +13,17 @@ import type { Inspection } from "./useInspection";
 
 const NO_HISTORY: History = { step: [], v: [], q: null, visits: [], outcomes: [], policies: null };
 
-function drawingsOf(view: View, { state, action, history }: Inspection): [Drawing, Drawing] {
+function drawingsOf(
+  view: View,
+  { state, action, history }: Inspection,
+  hidesFuture: boolean,
+): [Drawing, Drawing] {
   const { step, v, q, visits } = history ?? NO_HISTORY;
   const { scene } = view;
   // A class that is guessing must not read the answer here.
-  const count = view.veil ? step.filter((at) => at < view.step).length : step.length;
+  const count = step.filter((at) =>
+    view.veil ? at < view.step : !hidesFuture || at <= view.step,
+  ).length;
   const line = (colour: string, y: Line["y"]) => ({
     colour,
     x: step.slice(0, count),
@@ -60,7 +66,7 @@ export function OverTime(props: { view: View; inspection: Inspection; tools: Too
   const { scene, values } = view;
   const { state, action, history, outcomes } = inspection;
   const [estimates, visits] = useMemo(
-    () => drawingsOf(view, inspection),
+    () => drawingsOf(view, inspection, tools.hidesFuture),
     [history, scene, action, view.veil, isPast(view) && view.step],
   );
   const nextValues = outcomes.map((to) => (to.terminated ? 0 : (values.v[to.next_state] ?? 0)));

@@ -1,10 +1,10 @@
 /** The return of the latest episode that came through a state, term by term. */
 
-import { short, whole } from "../format";
+import { capitalised, short, whole } from "../format";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
 import { Track } from "../world/Bars";
-import { useDraws } from "./useDraws";
+import { useDraws, WAITING } from "./useDraws";
 import type { Inspection } from "./useInspection";
 
 const ROW = 25;
@@ -12,7 +12,7 @@ const sum = (terms: { term: number }[]) => terms.reduce((total, { term }) => tot
 
 export function Return({ view, inspection }: { view: View; inspection: Inspection }) {
   const [ref, { height }] = useSize();
-  const { gamma, visits } = useDraws(view, inspection);
+  const { gamma, visits, isWaiting } = useDraws(view, inspection);
   const visit = visits.find(({ episode }) => episode === visits.at(-1)?.episode);
   const terms = (visit?.hops() ?? []).map(({ to, reward }, k) => ({
     name: `→ ${view.scene.states[to]}`,
@@ -34,13 +34,20 @@ export function Return({ view, inspection }: { view: View; inspection: Inspectio
   return (
     <div
       class="terms"
+      aria-busy={isWaiting}
       ref={ref}
       style={{ "--row": `${Math.min(38, height / (rows.length + 2))}px` }}
     >
       <table class="bars">
         <thead>
           <tr>
-            <th colSpan={2}>{visit ? `Episode ${whole(visit.episode)}` : "No visit yet"}</th>
+            <th colSpan={2}>
+              {visit
+                ? `Episode ${whole(visit.episode)}`
+                : isWaiting
+                  ? capitalised(WAITING)
+                  : "No visit yet"}
+            </th>
             <th>R</th>
             <th>
               γ<sup>k</sup>
@@ -60,7 +67,7 @@ export function Return({ view, inspection }: { view: View; inspection: Inspectio
               <td>{short(term)}</td>
             </tr>
           ))}
-          <tr class="total">
+          <tr class="total" hidden={isWaiting && !visit}>
             <th scope="row">{visit?.return == null ? "So far" : "G"}</th>
             <Track {...scale} value={sum(terms)} other={null} colour="var(--updated)" />
             <td />

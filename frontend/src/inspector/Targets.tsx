@@ -5,7 +5,7 @@ import { roundUp, short, whole } from "../format";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
 import { hasActionValues } from "../world/layers";
-import { useDraws } from "./useDraws";
+import { useDraws, WAITING } from "./useDraws";
 import type { Inspection } from "./useInspection";
 import { oneStepTarget } from "./visits";
 
@@ -19,6 +19,7 @@ interface Props {
   draws: number[];
   range: Range;
   exact: { label: string; value: number } | null;
+  isWaiting: boolean;
 }
 
 function ticksOf([low, high]: Range, most: number): number[] {
@@ -28,7 +29,7 @@ function ticksOf([low, high]: Range, most: number): number[] {
   return Array.from({ length }, (_, at) => (first + at) * step);
 }
 
-function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
+function Pile({ title, kind, draws, range: [low, high], exact, isWaiting }: Props) {
   const [ref, { width, height }] = useSize();
   const [across, floor] = [Math.max(1, width - 2 * MARGIN.side), height - MARGIN.bottom];
   const place = (value: number) => MARGIN.side + (across * (value - low)) / (high - low);
@@ -45,7 +46,13 @@ function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
       <figcaption>
         <b>{title}</b>
         <small>
-          <span data-draws>{whole(draws.length)}</span> draw{draws.length === 1 ? "" : "s"}
+          {isWaiting ? (
+            WAITING
+          ) : (
+            <>
+              <span data-draws>{whole(draws.length)}</span> draw{draws.length === 1 ? "" : "s"}
+            </>
+          )}
           {draws.length > 0 && (
             <>
               {" "}
@@ -90,7 +97,7 @@ function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
 }
 
 export function Targets({ view, inspection }: { view: View; inspection: Inspection }) {
-  const { gamma, successors, expectation, visits } = useDraws(view, inspection);
+  const { gamma, successors, expectation, visits, isWaiting } = useDraws(view, inspection);
   const { state, action, history } = inspection;
   const [truth, v] = [view.scene.truths[0], view.values.v];
   const targets = visits.map(({ first }) => oneStepTarget(first, gamma, v));
@@ -107,15 +114,20 @@ export function Targets({ view, inspection }: { view: View; inspection: Inspecti
     false,
   );
   return (
-    <div class="targets">
+    <div class="targets" aria-busy={isWaiting}>
       <Pile
         title="TD: R + γV(S′)"
         kind="source"
         draws={targets}
-        range={range}
-        exact={{ label: "DP backup", value: expectation }}
+        {...{ range, isWaiting }}
+        exact={history && { label: "DP backup", value: expectation }}
       />
-      <Pile title="Monte Carlo: G" kind="updated" draws={returns} {...{ range, exact }} />
+      <Pile
+        title="Monte Carlo: G"
+        kind="updated"
+        draws={returns}
+        {...{ range, exact, isWaiting }}
+      />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Moves } from "../api/generated";
 import { useLatest } from "../api/useLatest";
-import { isRacing, type View } from "../state/view";
+import { isPlaying, isRacing, type View } from "../state/view";
 import { hasActionValues } from "../world/layers";
 import type { Inspection } from "./useInspection";
 import { type Hop, oneStepTarget, type Visit, visitsTo } from "./visits";
@@ -14,7 +14,11 @@ export interface Draws {
   /** Of the one-step target, under the values on show. */
   expectation: number;
   visits: Visit[];
+  /** Whether the server has yet to say, so that having no visits means nothing. */
+  isWaiting: boolean;
 }
+
+export const WAITING = "loading…";
 
 function successorsOf(view: View, { history, outcomes }: Inspection): Draws["successors"] {
   const chances = hasActionValues(view) ? null : history?.policies?.behaviour;
@@ -31,7 +35,8 @@ function successorsOf(view: View, { history, outcomes }: Inspection): Draws["suc
 
 export function useDraws(view: View, inspection: Inspection): Draws {
   const route = `runs/${view.run}/moves`;
-  const latest = useLatest<Moves>(`${route}?to=${view.step}`, null, isRacing(view) ? 300 : 30);
+  const path = `${route}?to=${view.step}`;
+  const latest = useLatest<Moves>(path, null, isRacing(view) ? 300 : 30);
   const moves = latest?.path.startsWith(route) ? latest.reply : null;
   const gamma = Number(view.scene.settings.gamma);
   const [state, action] = [inspection.state, hasActionValues(view) ? inspection.action : null];
@@ -46,5 +51,9 @@ export function useDraws(view: View, inspection: Inspection): Draws {
     (sum, next) => sum + next.chance * oneStepTarget(next, gamma, view.values.v),
     0,
   );
-  return { gamma, successors, expectation, visits };
+  // Single steps and a playing run are always a little ahead, and must not make the words flicker.
+  const lag = moves ? Math.abs(view.step - (moves.first + moves.state.length - 1)) : 0;
+  const hasJumped = latest?.path !== path && lag > 1 && !isPlaying(view.status);
+  const isWaiting = !moves || !inspection.history || (hasJumped && !visits.length);
+  return { gamma, successors, expectation, visits, isWaiting };
 }

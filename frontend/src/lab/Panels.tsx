@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Catalog } from "../api/generated";
 import { shared } from "../api/token";
 import { Charts } from "../charts/Charts";
+import { curvesUpTo } from "../charts/episodes";
 import { EditorCard } from "../editor/EditorCard";
 import { offers } from "../embed/options";
 import { Equation } from "../equation/Equation";
@@ -13,7 +14,7 @@ import type { Branch } from "../state/branch";
 import { isCramped, presents } from "../state/display";
 import { settingsOf, settingValue, valueText, worldId } from "../state/request";
 import type { Tools } from "../state/tools";
-import { isRacing, type View } from "../state/view";
+import { isPast, isRacing, type View } from "../state/view";
 import type { Fan } from "../world/marks";
 import { Modes, WorldCard } from "../world/WorldCard";
 
@@ -66,6 +67,7 @@ function Side({ tools, branch, view: own, other, fan }: SideProps) {
       {...{ view, picture, title }}
       layer={tools.layer}
       isFed={branch.origin.isFed}
+      isLesson={tools.isLesson}
     >
       {isInHand && <Modes {...{ tools, branch, view }} />}
     </SimulatedCard>
@@ -96,6 +98,10 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
   const beside = shows.world && twin && twinView && (
     <Side tools={tools} branch={twin} view={twinView} other={branch} />
   );
+  const charted = (each: View) =>
+    tools.hidesFuture && isPast(each)
+      ? { ...each, curves: curvesUpTo(each.curves, each.latest.episode) }
+      : each;
   const isParentBeside = twin === branch.origin.parent;
   return (
     <main
@@ -130,10 +136,11 @@ function Shown({ tools, branch, view }: { tools: Tools; branch: Branch; view: Vi
         shows.curves &&
         tools.home === null && (
           <Charts
-            view={view}
+            view={charted(view)}
+            hidesFuture={tools.hidesFuture}
             run={branch.run.value}
             names={twin && twinView ? [branch.name, twin.name] : null}
-            beside={twinView?.curves ?? null}
+            beside={twinView ? charted(twinView).curves : null}
             only={tools.charts}
             isBrief={isPaired || mode === "edit" || presents.value || isCramped.value}
             isCrowded={

@@ -25,6 +25,8 @@ export class StepAct implements Act<Memory> {
   readonly opened = signal<Opened | null>(null);
   readonly isWaiting = signal(true);
   private options!: Options;
+  /** Those of the view on show, which the sliders go back to if another cannot be opened. */
+  private shownSettings: Settings | null = null;
   private turn: Promise<unknown> = Promise.resolve();
   private requests = 0;
   private isReleased = false;
@@ -35,6 +37,7 @@ export class StepAct implements Act<Memory> {
     readonly view: StepView,
   ) {
     this.inner = view.kind === "run" ? new RunAct(null, null) : new FigureAct("", view.options);
+    if (this.inner instanceof RunAct) this.inner.tools.isLesson = true;
     this.settings.value = Object.fromEntries(view.sliders.map(({ name, first }) => [name, first]));
   }
 
@@ -119,11 +122,14 @@ export class StepAct implements Act<Memory> {
       if (this.isReleased) return;
       await this.show(opened, { step: step ?? this.options.step, plays });
       this.opened.value = opened;
+      this.shownSettings = body.settings;
     };
     this.isWaiting.value = true;
     this.turn = this.turn.then(async () => {
       if (isLatest() && !this.isReleased) await attempt(this.trouble, take);
-      if (isLatest()) this.isWaiting.value = false;
+      if (!isLatest()) return;
+      this.settings.value = this.shownSettings ?? this.settings.value;
+      this.isWaiting.value = false;
     });
     return this.turn;
   }

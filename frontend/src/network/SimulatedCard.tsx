@@ -20,6 +20,7 @@ interface Props {
   /** The Lab's, where null is the values. Without it, the card has its own. */
   layer?: Signal<LayerName | null>;
   isFed?: boolean;
+  isLesson?: boolean;
   /** Its tools. */
   children?: ComponentChildren;
 }
@@ -27,6 +28,8 @@ interface Props {
 type Sight = Pick<Shot, "observation" | "q" | "target_q" | "image" | "frames">;
 
 const MOST_GHOSTS = 32;
+/** A lesson asks about the training episode, and a smooth motion can be followed this fast. */
+const LESSON_WATCHABLE_SPEED = 300;
 
 function Environment({
   picture,
@@ -84,13 +87,21 @@ const Strip = ({ label, frames }: { label: string; frames: string[] }) => (
 );
 
 /** A world with no table of states: the environment itself, and what the weights make of it. */
-export function SimulatedCard({ view, picture, title, layer: labs, isFed, children }: Props) {
+export function SimulatedCard({
+  view,
+  picture,
+  title,
+  layer: labs,
+  isFed,
+  isLesson,
+  children,
+}: Props) {
   const own = useSignal<LayerName | null>(null);
   const wanted = labs ?? own;
   const setLayer = (name: MapLayer) => {
     wanted.value = name === "Value" ? null : name;
   };
-  const film = useFilm(view, picture.pace);
+  const film = useFilm(view, picture.pace, isLesson ? LESSON_WATCHABLE_SPEED : undefined);
   const { network, linear, values } = view;
   const seen = network ?? linear;
   if (!seen) return null;

@@ -22,10 +22,10 @@ const LONGEST_WHILE_TRAINING_SECONDS = 5;
  * Plays greedy episodes of the latest weights, one after another, at `pace` steps a second.
  * It is null while the run's own moves are slow enough to watch.
  */
-export function useFilm(view: View, pace: number): Playing | null {
+export function useFilm(view: View, pace: number, watchableSpeed?: number): Playing | null {
   const [playing, setPlaying] = useState<Playing | null>(null);
   const { run } = view;
-  const training = isRacing(view);
+  const training = isRacing(view, watchableSpeed);
   const actsOnWeights = view.scene.picture.kind === "simulated" && !view.scene.method.evaluates;
   const isWanted =
     isAwake.value &&

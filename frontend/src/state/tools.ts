@@ -4,6 +4,7 @@ import { Editor } from "../editor/editor";
 import type { LayerName } from "../world/layers";
 import { isEmbedded } from "./display";
 import { Quiz } from "./quiz";
+import { recorded } from "./recorded";
 import type { Session } from "./session";
 
 /** From this width on, the pseudocode costs the world nothing. */
@@ -18,6 +19,8 @@ export class Tools {
   home: string | null = null;
   /** The series whose charts are shown. Null is all. */
   charts: string[] | null = null;
+  /** Whether it is the view of a lesson's step, whose question is about what happens next. */
+  isLesson = false;
   readonly aspect = signal<Aspect>("Over time");
   /** Null is the method's own. */
   readonly layer = signal<LayerName | null>(null);
@@ -32,6 +35,11 @@ export class Tools {
   constructor(readonly session: Session) {
     this.quiz = new Quiz(session);
     this.editor = new Editor(session);
+  }
+
+  /** A recording holds all that is to come, which would give a lesson's answer away. */
+  get hidesFuture() {
+    return this.isLesson && recorded.value !== null;
   }
 
   toggle(mode: Mode) {

@@ -54,8 +54,8 @@ export function episodeOf({ latest: { episode, move, backup } }: View): number {
 /** Past this many steps a second single moves are a flicker, so they are not marked. */
 const WATCHABLE_SPEED = 30;
 
-export const isRacing = ({ status, progress }: View) =>
-  status === "running" && (progress.speed ?? Number.POSITIVE_INFINITY) > WATCHABLE_SPEED;
+export const isRacing = ({ status, progress }: View, watchableSpeed = WATCHABLE_SPEED) =>
+  status === "running" && (progress.speed ?? Number.POSITIVE_INFINITY) > watchableSpeed;
 
 /** The actions in a set that came as bits. There may be more than a bitwise operator holds. */
 export function actionsIn(bits = 0): number[] {

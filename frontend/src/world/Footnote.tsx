@@ -24,7 +24,7 @@ function workingsText(view: View): string | null {
   const { trail = [], traces = [], planned = [] } = isRacing(view) ? {} : view.latest;
   if (traces.length) return "a dot's area is its trace";
   if (planned.length) return "◆ marks a planning update";
-  return trail.length > 1 ? "the line joins the moves that make a target" : null;
+  return trail.length > 1 ? "orange joins the moves that make a target" : null;
 }
 
 function Key({ view, layer }: Pick<Props, "view" | "layer">) {

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { GraphPicture } from "../api/generated";
+import { presents } from "../state/display";
 import { dark } from "../state/theme";
 import { actionsIn, isRacing } from "../state/view";
 import type { Size } from "../useSize";
@@ -28,8 +29,11 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
   const { view, layer, picture, room, selected, pinned, onSelect, onPin } = props;
   const { scene } = view;
   const diagrams = useMemo(
-    () => (["LR", "TB"] as const).map((way) => diagramOf(scene, picture, way)),
-    [scene],
+    () =>
+      (["LR", "TB"] as const).map((way) =>
+        diagramOf(scene, picture, way, presents.value && way === "TB"),
+      ),
+    [scene, presents.value],
   );
   const zoomOf = ({ width, height }: Diagram) =>
     Math.min(LARGEST_ZOOM, room.width / width, room.height / height);
@@ -61,6 +65,12 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
     if (box && layer.ofAction) return [box.at[0] + box.width / 2, box.at[1] - ACTION_HEIGHT / 2];
     const [x, y] = place(state);
     return action === null ? [x, y] : [x - 0.75 * STATE_RADIUS, y + 0.75 * STATE_RADIUS];
+  };
+  const changePlace = (state: number): Point => {
+    const [x, y] = place(state);
+    return diagram.isTight
+      ? [x - halfWidthOf(scene.states[state]) - 70, y]
+      : [x, y - STATE_RADIUS - 18];
   };
   const attributes = selectableShapes(scene.states.length, selected, {
     select: onSelect,
@@ -164,10 +174,7 @@ export function GraphView(props: WorldProps & { picture: GraphPicture; room: Siz
           </Agent>
           {marks?.change && layer.isEstimate && (
             <Change
-              at={[
-                place(marks.updated.state)[0],
-                place(marks.updated.state)[1] - STATE_RADIUS - 18,
-              ]}
+              at={changePlace(marks.updated.state)}
               width={diagram.width}
               text={marks.change}
             />

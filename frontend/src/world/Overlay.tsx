@@ -119,7 +119,15 @@ export function Overlay(props: Props) {
           )
         );
       })}
-      {!editor && <Workings view={view} fan={props.fan ?? marks?.fan} size={cell} spot={spot} />}
+      {!editor && (
+        <Workings
+          view={view}
+          fan={props.fan ?? marks?.fan}
+          size={cell}
+          spot={spot}
+          isNumbered={Boolean(layer.format) && cell * zoom.value >= 32}
+        />
+      )}
       <Agent view={view} place={place}>
         {agent ?? <circle r={radius} style={{ strokeWidth: Math.max(1.5, radius / 5.5) }} />}
       </Agent>

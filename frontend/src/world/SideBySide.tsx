@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Scene } from "../api/generated";
+import { presents } from "../state/display";
 import type { Size } from "../useSize";
 import type { Layer } from "./layers";
 
@@ -25,11 +26,13 @@ export function SideBySide({ layers, picture, room, draw }: Props) {
           : 0;
   const isWide = aspect < 0.55 || room.height > 1.25 * room.width;
   const width = isWide ? room.width : room.width / 2 - 4;
+  // A graph is short of height on a slide, and has an empty corner for its caption.
+  const isCornered = picture.kind === "graph" && !isWide && presents.value;
   const height = isWide
     ? room.height / 2 - CAPTION
-    : Math.min(room.height - CAPTION, width * aspect + 14);
+    : Math.min(room.height - (isCornered ? 0 : CAPTION), width * aspect + 14);
   return (
-    <div class={isWide ? "pair stacked" : "pair"}>
+    <div class={isWide ? "pair stacked" : "pair"} data-cornered={isCornered}>
       {Object.entries(layers).map(([caption, layer]) => (
         <figure key={caption}>
           <figcaption>{caption}</figcaption>

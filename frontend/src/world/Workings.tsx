@@ -48,6 +48,8 @@ interface Props {
   fan?: Fan;
   /** The distance between neighbouring states. */
   size: number;
+  /** Whether numbers stand where a line through the states would go. */
+  isNumbered?: boolean;
   /** Where a state is, or a free place in one of its actions. Null if it is not in the picture. */
   spot(state: number, action: number | null): Point | null;
 }
@@ -55,14 +57,14 @@ interface Props {
 const SMALLEST_LABELLED = 64;
 
 /** An arrow keeps to one side of the straight way, which has numbers on it. */
-function arrowBetween(from: Point, to: Point, size: number) {
+function arrowBetween(from: Point, to: Point, size: number, clear = 0.34) {
   const distance = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const aside = ([x, y]: Point, by: number): Point => [
     x + ((to[1] - from[1]) / distance) * by,
     y - ((to[0] - from[0]) / distance) * by,
   ];
   if (distance > 1.6 * size) return curve(from, to, 0.3 * size, 0.2);
-  const arrow = curve(aside(from, 0.14 * size), aside(to, 0.14 * size), 0.34 * distance, 0);
+  const arrow = curve(aside(from, 0.14 * size), aside(to, 0.14 * size), clear * distance, 0);
   const isUpright = Math.abs(to[0] - from[0]) < Math.abs(to[1] - from[1]);
   return { ...arrow, middle: aside(arrow.middle, isUpright ? 22 : 14) };
 }
@@ -125,7 +127,24 @@ function Arrows({ fan, size, spot }: Omit<Props, "view"> & { fan: Fan }) {
   });
 }
 
-export function Workings({ view, fan, size, spot }: Props) {
+/** An arrow for each move, across the edge between two cells and so clear of their numbers. */
+function Hops({ points, size }: { points: (Point | null)[]; size: number }) {
+  const arrows = points.flatMap((to, at) => {
+    const from = points[at - 1];
+    if (!from || !to || String(from) === String(to)) return [];
+    const { line, head } = arrowBetween(from, to, size, 0.38);
+    return line + head;
+  });
+  const [d, width] = [[...new Set(arrows)].join(""), Math.max(1.5, Math.min(4, size / 24))];
+  return (
+    <g class="fan hops updated">
+      <path class="halo" d={d} stroke-width={width + 2.5} />
+      <path d={d} stroke-width={width} />
+    </g>
+  );
+}
+
+export function Workings({ view, fan, size, spot, isNumbered }: Props) {
   const {
     move,
     trail = [],
@@ -138,7 +157,8 @@ export function Workings({ view, fan, size, spot }: Props) {
   const radius = Math.max(2.5, Math.min(10, 3 + size * 0.055));
   return (
     <>
-      {route.length > 0 && (
+      {route.length > 0 && isNumbered && <Hops points={points} size={size} />}
+      {route.length > 0 && !isNumbered && (
         <path
           class="trail updated"
           stroke-width={Math.max(2, Math.min(9, size / 11))}

@@ -27,6 +27,7 @@ export interface Diagram extends Size {
   states: Point[];
   actions: { state: number; action: number; at: Point; width: number }[];
   links: Link[];
+  isTight: boolean;
 }
 
 /** A state is a circle, drawn out if its name needs that. */
@@ -48,9 +49,18 @@ function pathThrough(bends: { x: number; y: number }[], points: boolean): string
   return `M${all[0]}${curves.join("") || `L${last}`}${points ? arrowHead(before, last, 9) : ""}`;
 }
 
-export function diagramOf(scene: Scene, { outcomes }: GraphPicture, rankdir: "LR" | "TB"): Diagram {
+/** A tight one gives up the air between its ranks, to be drawn larger in the same room. */
+export function diagramOf(
+  scene: Scene,
+  { outcomes }: GraphPicture,
+  rankdir: "LR" | "TB",
+  isTight: boolean,
+): Diagram {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ rankdir, nodesep: 10, edgesep: 14, ranksep: 34, marginx: 8, marginy: 20 });
+  const spacing = isTight
+    ? { nodesep: 26, ranksep: 18, marginy: 4 }
+    : { nodesep: 10, ranksep: 34, marginy: 20 };
+  graph.setGraph({ rankdir, edgesep: 14, marginx: 8, ...spacing });
   scene.states.forEach((name, state) => {
     graph.setNode(`${state}`, {
       width: 2 * halfWidthOf(name),
@@ -90,6 +100,7 @@ export function diagramOf(scene: Scene, { outcomes }: GraphPicture, rankdir: "LR
   });
   const { width = 1, height = 1 } = graph.graph();
   return {
+    isTight,
     width,
     height,
     states: scene.states.map((_, state) => centre(`${state}`)),

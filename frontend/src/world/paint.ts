@@ -155,8 +155,9 @@ class CellPainter {
       const [y, reach] = hasRoom ? [side * 0.22, side * 0.14] : [0, side * 0.3];
       this.arrows(arrows, y, reach, this.inkOn(value), false);
     }
-    if (isStart && side >= 26) {
-      const size = Math.max(SMALLEST_TEXT, side * 0.115);
+    // In a small cell, a number reaches into the corner.
+    if (isStart && (layer.format ? side : onScreen(side)) >= 26) {
+      const size = Math.max(SMALLEST_TEXT / Math.min(1.3, onScreen(1)), side * 0.115);
       const upwards = this.painting.board.turns.indexOf(0);
       context.fillStyle = this.inkOn(layer.ofAction ? layer.ofAction(state, upwards) : value);
       this.text("S", -half + size * 0.65, -half + size * 0.7, size, side, 700);
