@@ -1,3 +1,5 @@
+import { tell } from "./api/client";
+import { reloadWhenRestored } from "./leaving";
 import "./styles";
 import { render } from "preact";
 import { call, patiently, type Trouble } from "./api/client";
@@ -39,8 +41,7 @@ function follow<Shown extends Page>(page: Shown): Shown {
   page.followAddress();
   addEventListener("popstate", () => page.followAddress());
   addEventListener("pagehide", () => page.release());
-  // A page that the browser kept has let go of its runs.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  reloadWhenRestored();
   return page;
 }
 
@@ -50,9 +51,7 @@ const show = (page: preact.ComponentChild) =>
 function embed() {
   isEmbedded.value = true;
   const reader: Reader = new Reader(new Host(), newKey(), (key) =>
-    findShared(key, (message) => {
-      reader.trouble.value = message;
-    }),
+    findShared(key, tell(reader.trouble)),
   );
   return <Embed reader={reader} />;
 }
@@ -60,7 +59,7 @@ function embed() {
 function lab(opensClass: boolean) {
   const tools = new Tools(follow(new Session(true)));
   // A phone that is locked may have its tab closed without another word.
-  addEventListener("visibilitychange", () => tools.session.memorise());
+  addEventListener("visibilitychange", () => tools.session.entry.memorise());
   const lectern = shared.value ? null : new Lectern(tools, opensClass);
   return (
     <Lab tools={tools}>

@@ -1,4 +1,5 @@
 import type { Signal } from "@preact/signals";
+import { retryDelay, sleep } from "./delays";
 import type { Catalog, Refusal } from "./generated";
 import { link } from "./link";
 import { shared } from "./token";
@@ -51,12 +52,10 @@ export async function call<Reply>(
   return reply as Reply;
 }
 
-/** Grows with each attempt, with jitter so that a class does not come back all at once. */
-export const retryDelay = (attempt: number) =>
-  Math.min(3000, 250 * 2 ** attempt) * (0.5 + Math.random() / 2);
-
-export const sleep = (milliseconds: number) =>
-  new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** Nobody waits for the reply, and the request outlasts the page. */
+export function sendAndForget(method: string, path: string, body?: unknown) {
+  call(method, path, body, { keepalive: true }).catch(() => {});
+}
 
 /** Resolves to whether it went well. If not, `trouble` says why. */
 export async function attempt(trouble: Signal<string | null>, action: () => Promise<unknown>) {

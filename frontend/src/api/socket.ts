@@ -1,4 +1,4 @@
-import { retryDelay } from "./client";
+import { retryDelay } from "./delays";
 import type { Api } from "./generated";
 import type { Listener, Part, Source } from "./link";
 

@@ -1,7 +1,7 @@
 /** Who the page is. Tokens come in the address's fragment, which no server or log ever sees. */
 
 import { signal } from "@preact/signals";
-import { storage } from "../state/storage";
+import { storage } from "../storage";
 import type { Shared } from "./generated";
 
 export const token = signal<string | null>(null);

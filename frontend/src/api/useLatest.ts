@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { call, sleep } from "./client";
+import { call } from "./client";
+import { sleep } from "./delays";
 
 /**
  * The reply from `path`, with the path that it came from. It is fetched again when `version`

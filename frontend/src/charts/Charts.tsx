@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { CaseCurve, Chart as ChartInfo, Curves, RunInfo } from "../api/generated";
 import { whole } from "../format";
+import { sum } from "../numbers";
 import { isPast, type View } from "../state/view";
 import { Chart } from "./Chart";
 import { crowdUpTo, episodesAt } from "./episodes";
@@ -129,7 +130,7 @@ export function Charts(props: Props) {
     }));
   }, [curves, crowd, beside, scene, budget, isBrief, isPast(view) && view.latest.episode]);
   const averaged = curves.width > 1 && `mean of ${whole(curves.width)} ${scene.unit}s`;
-  const finished = curves.count.reduce((sum, count) => sum + count, 0);
+  const finished = sum(curves.count);
   const pick = (episode: number) => onSeek(Math.max(0, Math.min(finished, Math.round(episode))));
   return (
     <section class="card charts" data-charts={drawings.length} aria-label="Learning curves">

@@ -1,6 +1,7 @@
 /** One uPlot chart, in the page's style. */
 
 import uPlot from "uplot";
+import { font } from "../lettering";
 import "uplot/dist/uPlot.min.css";
 import { compact, powerText, short } from "../format";
 import { sharpness } from "../state/display";
@@ -37,15 +38,13 @@ export interface Drawing {
   isLog?: boolean;
 }
 
-const FONT = '"Inter Variable", sans-serif';
-
 /** A chart is made larger by the sharpness, and scaled back by its style. */
 const unit = () => uPlot.pxRatio * sharpness.value;
 
 function drawMarks({ ctx, bbox, valToPos }: uPlot, marks: Mark[], colour: string, halo: string) {
   const ratio = unit();
   ctx.save();
-  ctx.font = `500 ${13 * ratio}px ${FONT}`;
+  ctx.font = font(13 * ratio, 500);
   ctx.textAlign = "right";
   ctx.lineJoin = "round";
   marks.forEach(({ label, value }, index) => {
@@ -87,7 +86,7 @@ function drawChanges(
   const ratio = unit();
   const [bottom, right] = [bbox.top + bbox.height, bbox.left + bbox.width];
   ctx.save();
-  ctx.font = `600 ${13 * ratio}px ${FONT}`;
+  ctx.font = font(13 * ratio, 600);
   ctx.textAlign = "left";
   ctx.textBaseline = "bottom";
   ctx.lineJoin = "round";
@@ -155,7 +154,7 @@ export function createPlot(
   const [text, halo, violet, orange] = [ink("text"), ink("card"), ink("source"), ink("updated")];
   const axis: uPlot.Axis = {
     stroke: ink("muted"),
-    font: `${13 * px}px ${FONT}`,
+    font: font(13 * px, 400),
     ticks: { show: false },
     gap: 3 * px,
     values: (_, ticks) => tickLabels(ticks.map((tick) => Number(tick.toPrecision(10)))),

@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import { call } from "../api/client";
+import { call, sendAndForget } from "../api/client";
 import type { CaseCurve, CurveReport, RunInfo, SweepInfo } from "../api/generated";
 import { useLatest } from "../api/useLatest";
+import { releasing } from "../leaving";
 import type { View } from "../state/view";
 
 // So that a run that is being changed again and again does not start a sweep each time.
@@ -24,18 +25,11 @@ function useSweep(run: RunInfo, view: View, isWanted: boolean): string | null {
       const id = (await sweep)?.id;
       if (id) setStarted({ key, path: `sweeps/${id}` });
     }, SETTLE_MILLISECONDS);
-    const leave = () => {
+    return releasing(() => {
       clearTimeout(timer);
-      removeEventListener("pagehide", leave);
       setStarted(null);
-      sweep?.then(
-        (info) =>
-          info &&
-          call("DELETE", `sweeps/${info.id}`, undefined, { keepalive: true }).catch(() => {}),
-      );
-    };
-    addEventListener("pagehide", leave);
-    return leave;
+      sweep?.then((info) => info && sendAndForget("DELETE", `sweeps/${info.id}`));
+    });
   }, [key]);
   return started?.key === key ? started.path : null;
 }

@@ -1,11 +1,14 @@
 /** A phone's end of a live class: it follows the lecturer, or works on a copy of its own. */
 
 import { effect, signal } from "@preact/signals";
-import { attempt, call, retryDelay } from "../api/client";
+import { attempt, call } from "../api/client";
+import { retryDelay } from "../api/delays";
 import type { Refusal, RunInfo } from "../api/generated";
 import { dial } from "../api/link";
 import { patched } from "../api/patches";
 import type { Channel } from "../api/socket";
+import { reloadWhenRestored } from "../leaving";
+import { isTabShown } from "../state/display";
 import { type FedState, feed } from "../state/feed";
 import { CLASS_ENTRY, recall, remember } from "../state/memory";
 import { Session } from "../state/session";
@@ -22,22 +25,18 @@ export class Audience {
   readonly isLost = signal(false);
   readonly isAsked = signal(false);
   readonly refusal = signal<string | null>(null);
-  private readonly isTabShown = signal(!document.hidden);
   private state: State = {};
 
   constructor() {
     const { session } = this.following;
     attempt(session.trouble, () => session.loadCatalog()).then(() => this.resume());
-    addEventListener("visibilitychange", () => {
-      this.isTabShown.value = !document.hidden;
-      this.memorise();
-    });
+    addEventListener("visibilitychange", () => this.memorise());
     addEventListener("pagehide", () => {
       this.memorise();
       this.own.value?.session.family.release(true);
     });
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-    effect(() => (this.isTabShown.value && !this.isTrying.value ? this.connect() : undefined));
+    reloadWhenRestored();
+    effect(() => (isTabShown.value && !this.isTrying.value ? this.connect() : undefined));
   }
 
   /** Fork the moment on show. Earlier copies that were worked on stay, in the menu. */

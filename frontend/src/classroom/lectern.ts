@@ -3,8 +3,8 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { attempt, call, type Trouble } from "../api/client";
 import type { ShareInfo, ShareList } from "../api/generated";
-import { storage } from "../state/storage";
 import type { Tools } from "../state/tools";
+import { storage } from "../storage";
 import { partFor } from "../world/layers";
 
 const HEAD_COUNT_MILLISECONDS = 2000;
@@ -38,7 +38,7 @@ export class Lectern {
     const id = computed(() => this.share.value?.id);
     effect(() => void (id.value && this.showing.value && this.tell()));
     id.subscribe((each) => {
-      tools.session.isFollowed = Boolean(each);
+      tools.session.entry.isFollowed = Boolean(each);
     });
     setInterval(() => this.look(), HEAD_COUNT_MILLISECONDS);
     if (opensAtOnce || storage("sessionStorage")?.getItem("class")) this.start();

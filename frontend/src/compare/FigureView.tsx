@@ -6,7 +6,7 @@ import { dark, fontsLoaded, ink } from "../state/theme";
 import { useSize } from "../useSize";
 import { type Look, NO_ZOOM } from "./draft";
 import type { Figure, Trace } from "./figure";
-import { createFigure, shapeOf } from "./paint";
+import { createFigure, shapeOf } from "./plot";
 
 interface Props {
   figure: Figure;

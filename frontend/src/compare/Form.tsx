@@ -1,14 +1,12 @@
-/** The world, what all variants share, and what a study varies. */
+/** The world, and what all variants share. */
 
-import type { Catalog, Setting } from "../api/generated";
+import type { Setting } from "../api/generated";
 import { offers } from "../embed/options";
 import { Field, Input, Slider, TextInput } from "../lab/fields";
 import { Refusal } from "../lab/Notice";
 import { Picker } from "../lab/Picker";
 import {
-  agentValue,
   featuresOf,
-  optionsOf,
   parseValue,
   type Request,
   settingsOf,
@@ -19,58 +17,11 @@ import {
   worldId,
   worldOf,
 } from "../state/request";
-import type { Comparison } from "./comparison";
-import {
-  algorithmIn,
-  axisText,
-  axisValues,
-  type Draft,
-  isNetwork,
-  NO_ZOOM,
-  USUAL_LOOK,
-  type Variant,
-} from "./draft";
+import { Axes } from "./Axes";
+import { algorithmIn, type Draft, isNetwork, NO_ZOOM, USUAL_LOOK } from "./draft";
 import { EXAMPLES } from "./examples";
+import { type FormProps, givenIn, isFine, requestOf, settingsIn, specsOf } from "./settings";
 import { NETWORK_SEEDS, Variants } from "./Variants";
-
-export interface FormProps {
-  comparison: Comparison;
-  catalog: Catalog;
-  draft: Draft;
-}
-
-/** A variant as a request, as far as the page can tell. Its last spec knows the default features. */
-export const requestOf = (draft: Draft, variant: Variant, spec?: Request) =>
-  ({
-    env: draft.base.env ?? variant.env ?? "",
-    agent: {
-      algorithm: algorithmIn(draft, variant),
-      features:
-        variant.agent?.features ?? draft.base.agent?.features ?? featuresOf(spec?.agent).kind,
-    },
-  }) as Request;
-
-/** What a patch, or the base, says of a setting. Undefined if nothing. */
-export const givenIn = (patch: Variant, name: string) =>
-  agentValue(patch.agent, name) ??
-  patch[name] ??
-  (patch.env ? optionsOf(patch as Request)[name] : undefined) ??
-  undefined;
-
-const specsOf = ({ source }: Comparison) => (source.value?.info?.specs ?? []) as Request[];
-
-/** Whether a slider for this must reach the small step sizes of features. */
-export const isFine = ({ name }: Setting, spec?: Request) =>
-  name === "alpha" && (featuresOf(spec?.agent).kind ?? "table") !== "table";
-
-/** The settings that any variant has, each once. */
-function settingsIn({ comparison, catalog, draft }: FormProps): Setting[] {
-  const specs = specsOf(comparison);
-  const all = draft.variants.flatMap((variant, at) =>
-    settingsOf(catalog, requestOf(draft, variant, specs[at])),
-  );
-  return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
-}
 
 /** Another world starts from its defaults, with those of the methods that it takes. */
 function inWorld({ catalog, draft }: FormProps, env: string): Draft {
@@ -94,95 +45,6 @@ function inWorld({ catalog, draft }: FormProps, env: string): Draft {
     variants,
     axes: draft.axes,
   };
-}
-
-function Axes(props: FormProps) {
-  const { comparison, draft } = props;
-  const axes = Object.entries(draft.axes ?? {});
-  const settings = settingsIn(props).filter(
-    ({ kind, name }) => kind !== "other" && name !== "seeds",
-  );
-  const set = (entries: [string, unknown[]][]) =>
-    comparison.edit({ ...draft, axes: Object.fromEntries(entries) }, { ...NO_ZOOM, case: null });
-  const row = (index: number, label: string) => {
-    const [name, values] = axes[index] ?? ["", []];
-    const choose = (chosen: string) => {
-      const setting = settings.find((each) => each.name === chosen);
-      set(
-        setting
-          ? axes.toSpliced(index, 1, [chosen, firstValues(comparison, setting)])
-          : axes.slice(0, index),
-      );
-    };
-    return (
-      <div class="axis">
-        <label>
-          {label}
-          <select value={name} onChange={({ currentTarget }) => choose(currentTarget.value)}>
-            <option value="" disabled={index === 0}>
-              nothing
-            </option>
-            {name && !settings.some((each) => each.name === name) && (
-              <option disabled>{name}</option>
-            )}
-            {settings.map((each) => (
-              <option
-                key={each.name}
-                value={each.name}
-                disabled={each.name !== name && each.name in (draft.axes ?? {})}
-              >
-                {each.label} {each.symbol}
-              </option>
-            ))}
-          </select>
-        </label>
-        {name && (
-          <TextInput
-            id={`axis-${index}`}
-            label={`Values of ${name}`}
-            text={axisText(values)}
-            onChange={(text) => set(axes.with(index, [name, axisValues(text)]))}
-          />
-        )}
-      </div>
-    );
-  };
-  return (
-    <fieldset aria-label="Axes">
-      {row(0, "Vary")}
-      {axes.length > 0 && row(1, "and")}
-      {axes.length > 2 && row(2, "and")}
-      <small>
-        Write <code>1, 2, 4</code> or <code>0.1 to 1 in 10</code>.
-      </small>
-    </fieldset>
-  );
-}
-
-/** A few values to begin a study with: the slider's range, or else some about the present one. */
-export function firstValues(
-  comparison: Comparison,
-  { name, slider, kind, choices }: Setting,
-): unknown[] {
-  if (kind === "switch") return [false, true];
-  if (choices.length) return choices;
-  // Far above these, an episode is a long random walk.
-  if (name === "epsilon") return [0.01, 0.03, 0.1, 0.2, 0.3];
-  const spec = comparison.source.value?.info?.specs[0] as Request | undefined;
-  const present =
-    Number.parseFloat(
-      String(spec && settingValue(comparison.catalog.value as Catalog, spec, name)),
-    ) || 0;
-  const [, high = 0] = slider ?? [];
-  if (kind === "integer" && slider) return [1, 2, 4, 8, 16, 32].filter((value) => value <= high);
-  if (slider && high <= 2 && (present === 0 || present >= 0.02))
-    return axisValues(`${high / 10} to ${high} in 10`);
-  const scaled = [0.25, 0.5, 1, 2, 4].map((factor) => factor * (present || 0.1));
-  return [
-    ...new Set(
-      scaled.map((value) => (kind === "integer" ? Math.ceil(value) : Number(value.toPrecision(6)))),
-    ),
-  ];
 }
 
 export function Form(props: FormProps) {

@@ -1,7 +1,8 @@
 import type { CaseResult } from "../api/generated";
 import { decimalsFor, fixed, whole } from "../format";
-import { type Comparison, type Shown, scoredBy, scoredSeries } from "./comparison";
+import type { Comparison, Shown } from "./comparison";
 import { variantColour } from "./figure";
+import { scoredBy, scoredSeries } from "./queries";
 
 const MOST_ROWS = 8;
 const HIGHER_IS_BETTER = /return|predicted|obtained/;

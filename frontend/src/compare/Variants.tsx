@@ -3,10 +3,17 @@ import type { Setting } from "../api/generated";
 import { Icon } from "../Icon";
 import { Input, Slider } from "../lab/fields";
 import { methodsOf, Picker } from "../lab/Picker";
-import { type Request, settingsOf, settingValue, withSetting, worldOf } from "../state/request";
+import {
+  isObject,
+  type Request,
+  settingsOf,
+  settingValue,
+  withSetting,
+  worldOf,
+} from "../state/request";
 import { algorithmIn, isNetwork, type Variant } from "./draft";
-import { type FormProps, givenIn, isFine, requestOf } from "./Form";
 import { variantColour } from "./figure";
+import { type FormProps, givenIn, isFine, requestOf } from "./settings";
 
 const MOST_VARIANTS = 8;
 /** Enough for a band, and few enough for two cores. */
@@ -16,11 +23,8 @@ const OF_ALL = ["seeds", "episodes", "steps"];
 const withoutNulls = (patch: Settings): Settings =>
   Object.fromEntries(
     Object.entries(patch).flatMap(([name, value]) => {
-      const isNested =
-        ["agent", "env", "options", "features"].includes(name) &&
-        typeof value === "object" &&
-        !Array.isArray(value);
-      return value == null ? [] : [[name, isNested ? withoutNulls(value as Settings) : value]];
+      const isNested = ["agent", "env", "options", "features"].includes(name) && isObject(value);
+      return value == null ? [] : [[name, isNested ? withoutNulls(value) : value]];
     }),
   );
 

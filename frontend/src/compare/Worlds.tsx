@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Truth } from "../api/generated";
 import { whole } from "../format";
+import { Button, Speed } from "../lab/controls";
 import { Timeline } from "../lab/Timeline";
-import { Button, Speed } from "../lab/Transport";
+import { releasing } from "../leaving";
 import { SimulatedCard } from "../network/SimulatedCard";
 import { episodeOf, isOver, type View } from "../state/view";
 import { useSize } from "../useSize";
@@ -74,14 +75,7 @@ export function Worlds({ comparison, shown }: { comparison: Comparison; shown: S
         Promise.all(firsts.map((each) => comparison.caseOf(shown.path, each.case))),
       );
   }, [shown.path, firsts?.length]);
-  useEffect(() => {
-    const dismiss = () => troupe.dismiss();
-    addEventListener("pagehide", dismiss);
-    return () => {
-      removeEventListener("pagehide", dismiss);
-      dismiss();
-    };
-  }, []);
+  useEffect(() => releasing(() => troupe.dismiss()), []);
 
   const branches = troupe.branches.value;
   const plain = branches.flatMap(({ view }) => view.value ?? []);

@@ -1,13 +1,7 @@
 import { batch, signal } from "@preact/signals";
-import { attempt, call, loadCatalog, mayPass, retryDelay, sleep, Trouble } from "../api/client";
-import {
-  type CaseInfo,
-  type Catalog,
-  COMBINED,
-  type CurveReport,
-  type ResultReport,
-  type SweepInfo,
-} from "../api/generated";
+import { attempt, call, loadCatalog, mayPass, sendAndForget, Trouble } from "../api/client";
+import { retryDelay, sleep } from "../api/delays";
+import type { CaseInfo, Catalog, CurveReport, ResultReport, SweepInfo } from "../api/generated";
 import { addressOf as labAddress, pagePath, readQuery } from "../state/address";
 import { noteAddress, resumeAddress } from "../state/memory";
 import { recorded } from "../state/recorded";
@@ -18,13 +12,13 @@ import {
   draftOf,
   type Look,
   NO_ZOOM,
-  RETURNS,
   readLook,
   SPLIT,
   sweepOf,
   USUAL_LOOK,
 } from "./draft";
 import { EXAMPLES } from "./examples";
+import { curvesQuery, scoredBy, scoredSeries } from "./queries";
 import { Troupe } from "./troupe";
 
 /** A sweep, or stored runs laid over each other, which have no `info`. */
@@ -43,36 +37,6 @@ export interface Shown extends Source {
 // Long enough for a textbook figure to finish, and short enough to follow a slider.
 const FIRST_WAIT = 0.15;
 const LONGEST_WAIT = 1.5;
-const POINTS = 800;
-
-export const scoredSeries = ({ series }: Look) =>
-  ({ [SPLIT]: "error", [RETURNS]: "return" })[series] ?? series;
-
-/** Scores count each episode once, or each step if that is what the curves go by. */
-export const scoredBy = ({ tab, series, by }: Look) =>
-  tab === "Curves" && series !== SPLIT ? by : "episode";
-
-export function curvesQuery(look: Look, points = POINTS): string {
-  const { series, centre, band, smooth, from, to } = look;
-  const by = series === SPLIT ? "episode" : look.by;
-  const fields = {
-    series: COMBINED[series as typeof SPLIT]?.join() ?? series,
-    by,
-    centre,
-    band,
-    smooth,
-    points,
-    to,
-    from: from && Math.max(0, from),
-  };
-  return String(
-    new URLSearchParams(
-      Object.entries(fields).flatMap(([name, value]) =>
-        value === null ? [] : [[name, String(value)]],
-      ),
-    ),
-  );
-}
 
 /** Keeps the figure in step with the form. A newer form cancels the older sweep. */
 export class Comparison {
@@ -192,8 +156,7 @@ export class Comparison {
 
   release() {
     const { path, info } = this.source.value ?? {};
-    if (info && !info.kept)
-      call("DELETE", `${path}`, undefined, { keepalive: true }).catch(() => {});
+    if (info && !info.kept) sendAndForget("DELETE", `${path}`);
   }
 
   /** Let go for good, and ask for nothing more. */

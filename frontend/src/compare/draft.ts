@@ -3,7 +3,7 @@
 import type { Settings } from "../api/client";
 import type { Catalog } from "../api/generated";
 import { queryAddress } from "../state/address";
-import { parseValue, valueText } from "../state/request";
+import { isObject, parseValue, valueText } from "../state/request";
 
 export interface Variant extends Settings {
   name?: string;
@@ -69,9 +69,6 @@ export const changedLook = (look: Look) =>
 
 export const addressOf = (page: string, subject: Record<string, unknown>, look: Look) =>
   queryAddress(page, { ...subject, ...changedLook(look) });
-
-const isObject = (value: unknown): value is Settings =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Any request that REST takes, in the one form that the page edits. Null if it is not one. */
 export function draftOf(request: unknown): Draft | null {

@@ -4,10 +4,11 @@ import { interpolateViridis } from "d3-scale-chromatic";
 import type { Axis, CaseCurve, CaseResult } from "../api/generated";
 import type { Mark } from "../charts/plot";
 import { type Range, valueRange } from "../charts/ranges";
-import { capitalised, short } from "../format";
-import { valueText } from "../state/request";
-import { type Shown, scoredSeries } from "./comparison";
+import { short } from "../format";
+import { labelOf, valueText } from "../state/request";
+import type { Shown } from "./comparison";
 import { type Look, RETURNS, SPLIT } from "./draft";
+import { scoredSeries } from "./queries";
 
 type Column = (number | null)[];
 
@@ -70,9 +71,7 @@ const DASHES: Record<string, number[]> = { squared_bias: [9, 5], variance: [2, 4
 const RETURN_NAMES: Record<string, string> = { return: "behaviour", greedy_return: "greedy" };
 /** Where colour stands for a setting, these tell the variants apart. */
 const VARIANT_DASHES = [[], [9, 5], [2, 4], [9, 4, 2, 4]];
-const SPANS = { all: "all its episodes", final: "the last tenth of its episodes" };
 
-const axisTitle = ({ label, symbol }: Axis) => `${label} ${symbol}`.trim();
 const valueName = (value: unknown) =>
   typeof value === "number" ? short(value, 4) : valueText(value);
 
@@ -164,7 +163,7 @@ function axisScale(axis: Axis, look: Look): [Scale, number[]] {
   const whole: Range = isLog ? [least * 0.95, greatest] : [least - margin, greatest + margin];
   return [
     {
-      label: axisTitle(axis),
+      label: labelOf(axis),
       range: isLog
         ? roundLogRange((look.from ?? 1) > 0 ? zoomed(look, whole) : whole)
         : zoomed(look, whole),
@@ -175,7 +174,7 @@ function axisScale(axis: Axis, look: Look): [Scale, number[]] {
 }
 
 const namedScale = (axis: Axis): Scale => ({
-  label: axisTitle(axis),
+  label: labelOf(axis),
   range: [-0.5, axis.values.length - 0.5],
   names: axis.values.map(valueName),
 });
@@ -254,36 +253,3 @@ function studyFigures({ results: report, info, look: fetched }: Shown, look: Loo
 /** `look` may be newer than what was fetched: a zoom moves at once, and its detail follows. */
 export const figuresOf = (shown: Shown, look: Look): Figure[] =>
   shown.look.tab === "Study" ? studyFigures(shown, look) : curveFigure(shown, look);
-
-export function captionOf(
-  { curves, results, look: fetched }: Shown,
-  look: Look,
-  figures: Figure[],
-): string {
-  const traces = figures.flatMap((figure) => figure.traces);
-  const entries = (curves ? curves.curves : results?.results) ?? [];
-  const diverged = entries.some((entry) => entry.diverged);
-  const isOffScale =
-    look.log && traces.some(({ y }) => y.some((value) => value !== null && value <= 0));
-  const seeds = Math.max(0, ...entries.map((entry) => entry.seeds));
-  const [drawn, all] = [
-    new Set(entries.map((entry) => entry.case)).size,
-    results?.results.length ?? 0,
-  ];
-  const study = `${capitalised(fetched.centre)} of ${seeds} seeds, each scored by its mean over ${SPANS[look.span]}.`;
-  return [
-    curves?.caption ?? study,
-    !curves &&
-      traces.length > 0 &&
-      seeds > 1 &&
-      `Shaded: the 95% confidence interval of the ${fetched.centre}.`,
-    drawn > 1 &&
-      drawn < all &&
-      `These are the first ${drawn} of ${all} cases. Click a point under Study for any other.`,
-    traces.some(({ extremes }) => extremes) && "Faint: its range before averaging.",
-    diverged && (curves ? "Some seeds diverged." : "A gap is a case in which a seed diverged."),
-    isOffScale && "A log scale cannot show zero or less.",
-  ]
-    .filter(Boolean)
-    .join(" ");
-}

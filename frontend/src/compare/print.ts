@@ -1,6 +1,8 @@
 import { download } from "../download";
+import { font } from "../lettering";
 import type { Figure } from "./figure";
-import { createFigure, font, type Inks } from "./paint";
+import type { Inks } from "./paint";
+import { createFigure } from "./plot";
 
 // 3,000 pixels across: 300 to the inch at the width of a slide.
 const ZOOM = 3;

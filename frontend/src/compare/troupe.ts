@@ -1,7 +1,8 @@
 import { type Signal, signal } from "@preact/signals";
-import { attempt, call, type Settings } from "../api/client";
+import { attempt, call, type Settings, tell } from "../api/client";
 import type { CaseInfo, RunInfo } from "../api/generated";
 import { Branch } from "../state/branch";
+import { trainsNetwork } from "../state/request";
 import type { Place } from "../state/session";
 import { isOver } from "../state/view";
 
@@ -38,11 +39,9 @@ export class Troupe {
           seeds: 1,
         });
         const origin = { name: label, parent: null, isOwn: true };
-        const branch = new Branch(run, origin, (message) => {
-          this.trouble.value = message;
-        });
+        const branch = new Branch(run, origin, tell(this.trouble));
         branch.view.value = before[at]?.view.value ?? null;
-        if (step && run.controls.includes("seek") && !("device" in (run.spec.agent as object)))
+        if (step && run.controls.includes("seek") && !trainsNetwork(run.spec))
           await branch.control({ action: "step", count: step });
         return branch;
       };

@@ -1,7 +1,7 @@
 /** What the editor does to a grid and its policy. Each function returns a new drawing. */
 
-import type { Settings } from "../api/client";
 import type { Grid, Scene } from "../api/generated";
+import { isObject } from "../state/request";
 import { actionsIn } from "../state/view";
 
 export interface Drawing {
@@ -132,9 +132,6 @@ export function resized(drawing: Drawing, columns: number, rows: number): Drawin
       : policy,
   };
 }
-
-const isObject = (value: unknown): value is Settings =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A merge patch that holds all of `after`, since the world may until now have had only a name. */
 export function replacing(before: unknown, after: unknown): unknown {

@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 import type { Settings } from "../api/client";
-import { isAwake, presents } from "../state/display";
+import { isAwake, isTabShown, presents } from "../state/display";
 
 export interface Order extends Settings {
   tdlab: string;
@@ -17,20 +17,16 @@ export class Host {
   private obey: ((order: Order) => void) | null = null;
   private readonly isInView = signal(false);
   private readonly isOnSlide = signal(true);
-  private readonly isTabShown = signal(!document.hidden);
 
   /** Made before anything is awaited, so that no message is missed. */
   constructor() {
     addEventListener("message", (event) => this.hear(event));
     addEventListener("keydown", (event) => this.handOver(event), { capture: true });
-    addEventListener("visibilitychange", () => {
-      this.isTabShown.value = !document.hidden;
-    });
     new IntersectionObserver((entries) => {
       this.isInView.value = Boolean(entries.at(-1)?.isIntersecting);
     }).observe(document.documentElement);
     effect(() => {
-      isAwake.value = this.isInView.value && this.isOnSlide.value && this.isTabShown.value;
+      isAwake.value = this.isInView.value && this.isOnSlide.value && isTabShown.value;
     });
   }
 

@@ -4,6 +4,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import type { ComponentChild } from "preact";
 import { attempt, loadCatalog, Trouble } from "../api/client";
 import type { Catalog } from "../api/generated";
+import { reloadWhenRestored } from "../leaving";
 import { isAwake } from "../state/display";
 import { dark } from "../state/theme";
 import { episodeOf, type View } from "../state/view";
@@ -61,7 +62,7 @@ export class Reader {
       this.remember();
       this.subject.value?.act.release();
     });
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    reloadWhenRestored();
     const trouble = computed(() => this.trouble.value ?? this.subject.value?.act.trouble.value);
     trouble.subscribe((message) => message && tell({ tdlab: "error", message }));
     effect(() => {

@@ -6,6 +6,7 @@ import { asGuest, fragment, shared, token } from "../api/token";
 import { findStep } from "../lessons/embedded";
 import { placeIn } from "../lessons/place";
 import type { Request } from "../state/request";
+import { trainsNetwork } from "../state/request";
 import { FigureAct, RunAct } from "./acts";
 import type { Subject } from "./reader";
 
@@ -15,7 +16,7 @@ const UNREACHED =
 
 /** Many seeds are the same for every reader, so they come as the band and not with each copy. */
 export const firstSeedOf = (spec: Request): Request =>
-  "device" in spec.agent ? spec : { ...spec, seeds: 1 };
+  trainsNetwork(spec) ? spec : { ...spec, seeds: 1 };
 
 export async function findShared(key: string, onTrouble: (message: string | null) => void) {
   const share = fragment().get("share");

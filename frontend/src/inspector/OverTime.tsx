@@ -7,6 +7,7 @@ import { offers } from "../embed/options";
 import { lookaheadText } from "../equation/words";
 import { whole } from "../format";
 import { actionColour } from "../network/palette";
+import { sum } from "../numbers";
 import type { Tools } from "../state/tools";
 import { isOver, isPast, plans, type View } from "../state/view";
 import type { Inspection } from "./useInspection";
@@ -70,7 +71,7 @@ export function OverTime(props: { view: View; inspection: Inspection; tools: Too
     [history, scene, action, view.veil, isPast(view) && view.step],
   );
   const nextValues = outcomes.map((to) => (to.terminated ? 0 : (values.v[to.next_state] ?? 0)));
-  const count = view.visits[state]?.reduce((sum, each) => sum + each, 0) ?? 0;
+  const count = sum(view.visits[state]);
   const seek = (step: number) =>
     tools.session.seek({ step: Math.min(view.progress.reached, Math.round(step)) });
   const isWhole = offers("aspects");

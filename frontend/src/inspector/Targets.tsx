@@ -2,6 +2,7 @@
 
 import { type Range, valueRange } from "../charts/ranges";
 import { roundUp, short, whole } from "../format";
+import { sum } from "../numbers";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
 import { hasActionValues } from "../world/layers";
@@ -39,8 +40,8 @@ function Pile({ title, kind, draws, range: [low, high], exact, isWaiting }: Prop
     bins.set(x, (bins.get(x) ?? 0) + 1);
   }
   const unit = Math.max(0, Math.min(BIN, (floor - MARGIN.top) / Math.max(1, ...bins.values())));
-  const mean = draws.reduce((sum, draw) => sum + draw, 0) / draws.length;
-  const spread = Math.sqrt(draws.reduce((sum, draw) => sum + (draw - mean) ** 2, 0) / draws.length);
+  const mean = sum(draws) / draws.length;
+  const spread = Math.sqrt(sum(draws.map((draw) => (draw - mean) ** 2)) / draws.length);
   return (
     <figure class={kind}>
       <figcaption>

@@ -1,11 +1,13 @@
 /** Each action's chance, from one state's values. An action that does not exist is null. */
 
+import { sum } from "../numbers";
+
 type Row = (number | null)[];
 
 const bestOf = (q: Row) => Math.max(...q.filter((value) => value !== null));
 
 function shares(weights: number[]): number[] {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }
 

@@ -2,13 +2,13 @@
 
 import { useRef } from "preact/hooks";
 import { attempt, call, Trouble } from "../api/client";
-import { Download } from "../api/Download";
 import type { Catalog, Grid } from "../api/generated";
 import { shared } from "../api/token";
 import { download } from "../download";
 import { sizeOf } from "../editor/drawing";
+import { Download } from "../share/Download";
 import type { Branch } from "../state/branch";
-import { type Request, withWorld } from "../state/request";
+import { type Request, trainsNetwork, withWorld } from "../state/request";
 import type { Tools } from "../state/tools";
 import { Earlier } from "./Earlier";
 import { Refusal } from "./Notice";
@@ -96,7 +96,7 @@ export function Files({ tools, branch }: { tools: Tools; branch: Branch }) {
   const menu = useRef<HTMLDivElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const { id } = branch.run.value;
-  const isNetwork = "device" in branch.settings.value.agent;
+  const isNetwork = trainsNetwork(branch.settings.value);
   const downloads = [
     ["run.json", "Run file", "reopens in any tdlab"],
     ["episodes.csv", "Episodes", "CSV"],

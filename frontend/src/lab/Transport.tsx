@@ -1,67 +1,19 @@
 import { shared } from "../api/token";
 import { offers } from "../embed/options";
-import { capitalised, compact, whole } from "../format";
-import { Icon, type IconName } from "../Icon";
+import { capitalised, whole } from "../format";
+import { Icon } from "../Icon";
 import type { Branch } from "../state/branch";
 import { recorded } from "../state/recorded";
 import { endsFrozen, type Request } from "../state/request";
-import type { Session } from "../state/session";
 import type { Tools } from "../state/tools";
 import { episodeOf, isOver, isPlaying, plans, type View } from "../state/view";
 import { DIRECTIONS } from "../world/board";
+import { Button, Speed } from "./controls";
 import { togglePlay } from "./shortcuts";
 import { Timeline } from "./Timeline";
 
-const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6, null];
 // As on a keyboard.
 const PAD_ORDER = ["left", "up", "down", "right"];
-
-export function Speed({ session }: { session: Pick<Session, "speed" | "setSpeed"> }) {
-  const speed = session.speed.value;
-  if (!offers("speed")) return null;
-  const text = speed ? `${compact(speed)}/s` : "flat out";
-  return (
-    <label class="slider speed">
-      <span>speed</span>
-      <input
-        type="range"
-        max={SPEEDS.length - 1}
-        value={SPEEDS.findIndex((notch) => notch === null || (speed !== null && notch >= speed))}
-        aria-valuetext={speed ? `${speed} steps a second` : text}
-        onInput={({ currentTarget }) =>
-          session.setSpeed(SPEEDS[currentTarget.valueAsNumber] ?? null)
-        }
-      />
-      <b>{text}</b>
-    </label>
-  );
-}
-
-interface ButtonProps {
-  icon?: IconName;
-  label: string;
-  hint: string;
-  primary?: boolean;
-  /** Its label changes, but its width must not. */
-  steady?: boolean;
-  /** What an embed must offer for it to show. */
-  needs?: Parameters<typeof offers>[0];
-  disabled?: boolean;
-  onClick(): void;
-}
-
-export const Button = ({ icon, label, hint, primary, steady, needs, ...rest }: ButtonProps) =>
-  needs && !offers(needs) ? null : (
-    <button
-      type="button"
-      class={`${primary ? "primary" : ""} ${steady ? "steady" : ""}`}
-      title={hint}
-      {...rest}
-    >
-      {icon && <Icon name={icon} />}
-      {icon ? <span class="label">{label}</span> : label}
-    </button>
-  );
 
 interface Props {
   tools: Tools;

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Setting } from "../api/generated";
-import { parseValue, valueText } from "../state/request";
+import { labelOf, parseValue, valueText } from "../state/request";
 
 interface Props {
   setting: Setting;
@@ -10,8 +10,6 @@ interface Props {
   /** Resolves to whether the change was taken. */
   onChange(value: unknown): Promise<boolean>;
 }
-
-const labelOf = ({ label, symbol }: Setting) => `${label} ${symbol}`.trim();
 
 /** The weights of features can need a step size a thousand times smaller than a table's. */
 const FINE_STOPS = [-5, -4, -3, -2, -1]

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Course, LessonInfo } from "../api/generated";
 import { applyOptions } from "../embed/options";
+import { releasing } from "../leaving";
 import { presents } from "../state/display";
 import { StepAct } from "./act";
 import { anchorTo, goTo, INDEX, neighbour, type Place } from "./place";
@@ -76,12 +77,7 @@ export function Lesson(props: Props) {
     const options = applyOptions(act?.view.options ?? {}, act?.panels ?? [], []);
     if (!act) return;
     act.start(options);
-    const release = () => act.release();
-    addEventListener("pagehide", release);
-    return () => {
-      removeEventListener("pagehide", release);
-      release();
-    };
+    return releasing(() => act.release());
   }, []);
   // While the class reads the text, the run must not go on without it.
   const isHidden = presents.value && beat.value === "text";

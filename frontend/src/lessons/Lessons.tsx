@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { call, patiently, type Trouble } from "../api/client";
 import type { Course, LessonInfo } from "../api/generated";
+import { reloadWhenRestored } from "../leaving";
 import { Index } from "./Index";
 import { Lesson } from "./Lesson";
 import { anchorTo, followAddress, INDEX, place } from "./place";
@@ -33,8 +34,7 @@ function useReply<Reply>(path: string | null): [Reply | null, string | null] {
 export function followLessons() {
   followAddress();
   addEventListener("popstate", followAddress);
-  // A page that the browser kept has let go of its runs.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  reloadWhenRestored();
 }
 
 export function Lessons({ header }: { header(lesson: LessonInfo | null): ComponentChildren }) {

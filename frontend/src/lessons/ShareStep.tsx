@@ -2,8 +2,9 @@ import { useSignal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { LessonInfo } from "../api/generated";
 import { Refusal } from "../lab/Notice";
+import { Links, snippetOf } from "../share/Links";
 import { Copyable } from "../share/parts";
-import { Links, ShareButton, snippetOf } from "../share/Share";
+import { ShareButton } from "../share/Share";
 import { dark } from "../state/theme";
 import { isSite, type Place } from "./place";
 

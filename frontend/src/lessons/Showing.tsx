@@ -1,6 +1,6 @@
 /** The live half of a step. */
 
-import { Stage } from "../compare/Compare";
+import { Stage } from "../compare/Stage";
 import { FigureAct } from "../embed/acts";
 import { Notice } from "../lab/Notice";
 import { Panels } from "../lab/Panels";

@@ -1,6 +1,6 @@
 import type { StepSlider } from "../api/generated";
 import { short, whole } from "../format";
-import { valueText } from "../state/request";
+import { labelOf, valueText } from "../state/request";
 import type { StepAct } from "./act";
 import { stopsOf } from "./stops";
 
@@ -15,10 +15,10 @@ const textOf = (value: unknown) => {
 };
 
 function Control({ act, slider }: { act: StepAct; slider: StepSlider }) {
-  const { name, label, symbol, help } = slider;
+  const { name, help } = slider;
   const stops = stopsOf(slider, slider.is_free && !act.opened.value?.recording);
   const value = act.settings.value[name];
-  const title = `${label} ${symbol}`.trim();
+  const title = labelOf(slider);
   const choose = (chosen: unknown) => act.move({ [name]: chosen });
   if (stops.length > 2 && stops.every((stop) => typeof stop === "number")) {
     return (

@@ -1,7 +1,15 @@
 /** A step's view. A moved slider runs it afresh, or takes another recording, up to the same step. */
 
 import { signal } from "@preact/signals";
-import { attempt, call, patiently, type Settings, Trouble, tell } from "../api/client";
+import {
+  attempt,
+  call,
+  patiently,
+  type Settings,
+  sendAndForget,
+  Trouble,
+  tell,
+} from "../api/client";
 import type { Opened, StepView } from "../api/generated";
 import { readLook } from "../compare/draft";
 import { type Act, FigureAct, RunAct } from "../embed/acts";
@@ -155,5 +163,5 @@ export class StepAct implements Act<Memory> {
 /** The reader has gone on to another step in the meantime. */
 function discard({ runs, sweep, is_kept }: Opened) {
   const paths = [...runs.map(({ id }) => `runs/${id}`), ...(sweep ? [`sweeps/${sweep.id}`] : [])];
-  for (const path of is_kept ? [] : paths) call("DELETE", path).catch(() => {});
+  for (const path of is_kept ? [] : paths) sendAndForget("DELETE", path);
 }

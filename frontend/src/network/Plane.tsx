@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Dimension } from "../api/generated";
 import { short } from "../format";
+import { clamped } from "../numbers";
 import { dark } from "../state/theme";
 
 /** Two of a world's dimensions, by their numbers: across and upwards. */
@@ -13,8 +14,7 @@ export interface Slice {
 export const axesOf = ({ dimensions, axes }: Slice) =>
   axes.map((axis) => dimensions[axis]) as [Dimension, Dimension];
 
-const share = (value = 0, { low, high }: Dimension) =>
-  100 * Math.max(0, Math.min(1, (value - low) / (high - low)));
+const share = (value = 0, { low, high }: Dimension) => 100 * clamped((value - low) / (high - low));
 
 /** On a plane of 100 by 100. */
 export function placeOf(slice: Slice, point: number[]) {

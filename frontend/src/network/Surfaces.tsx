@@ -12,7 +12,7 @@ import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { colourer } from "../world/colours";
 import { Legend } from "../world/Legend";
-import { type Scale, sharingScale } from "../world/layers";
+import { type Scale, sharingScale } from "../world/scales";
 import { axesOf, dots, outlines, Plane, placeOf } from "./Plane";
 import { actionColour, boundsOf, valueColour } from "./palette";
 

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { call, sleep } from "../api/client";
+import { call } from "../api/client";
+import { sleep } from "../api/delays";
 import type { Film, Shot } from "../api/generated";
 import { shared } from "../api/token";
 import { isAwake } from "../state/display";

@@ -2,6 +2,7 @@
 
 import type { Frame, History, Outcome, Policies, ValueMap } from "../api/generated";
 import { patched } from "../api/patches";
+import { sum } from "../numbers";
 
 export type Recorded = Required<Pick<Frame, "step" | "latest" | "values" | "visits">> &
   Omit<Frame, "type"> & { outcomes: Outcome[][]; policies?: Policies[]; map?: ValueMap };
@@ -59,7 +60,7 @@ export class Tape {
       step: moments.map(({ step }) => step ?? 0),
       v: moments.map(({ values }) => values?.v[state] ?? null),
       q: moments[0]?.values?.q ? moments.map(({ values }) => values?.q?.[state] ?? []) : null,
-      visits: moments.map(({ visits }) => visits?.[state]?.reduce((sum, n) => sum + n, 0) ?? 0),
+      visits: moments.map(({ visits }) => sum(visits?.[state])),
       outcomes: this.at(index).outcomes[state] ?? [],
       policies: this.at(index).policies?.[state] ?? null,
     };

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
-import { Download } from "../api/Download";
 import type { Catalog, RunInfo, SweepInfo } from "../api/generated";
 import { compact, whole } from "../format";
+import { Download } from "../share/Download";
 import { type Request, settingsOf, settingValue, valueText } from "../state/request";
 import { describeRun, describeSweep } from "./title";
 

@@ -2,10 +2,11 @@
 
 import { useRef, useState } from "preact/hooks";
 import { attempt } from "../api/client";
-import { downloadFrom } from "../api/Download";
 import { queryOf } from "../state/address";
-import { downloadStill, downloadVideo } from "./pictures";
+import { downloadFrom } from "./Download";
+import { downloadStill } from "./pictures";
 import type { Sharing } from "./sharing";
+import { downloadVideo } from "./video";
 
 const VIDEO_SECONDS = [5, 10, 30, 60];
 

@@ -8,6 +8,7 @@ import { FIGURE_CONTROLS, FIGURE_PANELS, RUN_CONTROLS, RUN_PANELS } from "../emb
 import { whole } from "../format";
 import { captionOf, runTitle, sweepTitle } from "../runs/title";
 import type { Branch } from "../state/branch";
+import { trainsNetwork } from "../state/request";
 import type { Tools } from "../state/tools";
 import { episodeOf, type View } from "../state/view";
 import type { Footage } from "./pictures";
@@ -61,7 +62,7 @@ export function runSharing({ session, layer, pinned, aspect }: Tools, branch: Br
     get step() {
       return branch.view.peek()?.step ?? 0;
     },
-    canGoOn: !("device" in (run.spec.agent as object)),
+    canGoOn: !trainsNetwork(run.spec),
     trouble: session.trouble,
     footage: {
       selector: ".panels",

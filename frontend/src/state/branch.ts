@@ -1,4 +1,4 @@
-import { call, patiently, Trouble } from "../api/client";
+import { call, patiently, sendAndForget, Trouble } from "../api/client";
 import type { RunInfo } from "../api/generated";
 import { Follower } from "./follower";
 import type { Request } from "./request";
@@ -13,8 +13,6 @@ export interface Origin {
   isOwn: boolean;
   isFed?: boolean;
 }
-
-const LEAVING = { keepalive: true };
 
 /** A run that the Lab holds: the one that it began with, or a fork. */
 export class Branch extends Follower {
@@ -78,13 +76,13 @@ export class Branch extends Follower {
     const [{ id }, view] = [this.run.value, this.view.value];
     this.hide();
     if (this.origin.isOwn && mayReturn) {
-      call("POST", `runs/${id}/control`, { action: "pause" }, LEAVING).catch(() => {});
+      sendAndForget("POST", `runs/${id}/control`, { action: "pause" });
     } else if (this.origin.isOwn) {
       this.origin.isOwn = false;
-      call("DELETE", `runs/${id}`, undefined, LEAVING).catch(() => {});
+      sendAndForget("DELETE", `runs/${id}`);
     } else if (this.hasSought && view && isPast(view)) {
       const command = { action: "seek", step: view.progress.reached };
-      call("POST", `runs/${id}/control`, command, LEAVING).catch(() => {});
+      sendAndForget("POST", `runs/${id}/control`, command);
     }
   }
 

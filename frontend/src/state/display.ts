@@ -15,6 +15,10 @@ addEventListener("resize", () => {
 
 export const presents = signal(false);
 export const isEmbedded = signal(false);
+export const isTabShown = signal(!document.hidden);
+addEventListener("visibilitychange", () => {
+  isTabShown.value = !document.hidden;
+});
 /** False while an embed is out of view. */
 export const isAwake = signal(true);
 /** How much finer than the screen a still or a video is being drawn. */

@@ -1,5 +1,6 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { call, sleep } from "../api/client";
+import { call } from "../api/client";
+import { sleep } from "../api/delays";
 import { type Api, PROTOCOL, type RunInfo } from "../api/generated";
 import { link, type Part, type Source } from "../api/link";
 import type { Request } from "./request";

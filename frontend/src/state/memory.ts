@@ -2,8 +2,8 @@
 
 import type { RunInfo } from "../api/generated";
 import { shared } from "../api/token";
+import { storage } from "../storage";
 import { pagePath } from "./address";
-import { storage } from "./storage";
 
 export interface Remembered {
   branches: { run: RunInfo; name: string; parent: number; isOwn: boolean }[];

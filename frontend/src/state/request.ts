@@ -170,3 +170,11 @@ export function parseValue(text: string): unknown {
 
 export const valueText = (value: unknown) =>
   typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
+
+export const isObject = (value: unknown): value is Settings =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const trainsNetwork = ({ agent }: Settings) => "device" in (agent as Settings);
+
+export const labelOf = ({ label, symbol }: Pick<Setting, "label" | "symbol">) =>
+  `${label} ${symbol}`.trim();

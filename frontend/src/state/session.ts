@@ -5,16 +5,16 @@ import {
   loadCatalog,
   patiently,
   type Settings,
-  sleep,
   type Trouble,
   tell,
 } from "../api/client";
+import { sleep } from "../api/delays";
 import type { Catalog, RunInfo, Setting } from "../api/generated";
-import { shared } from "../api/token";
-import { addressOf, pagePath, readAddress } from "./address";
+import { pagePath, readAddress } from "./address";
 import type { Branch } from "./branch";
+import { HistoryEntry } from "./entry";
 import { Family } from "./family";
-import { keyForAddress, newEntry, noteAddress, recall, remember, resumeAddress } from "./memory";
+import { noteAddress } from "./memory";
 import { recorded } from "./recorded";
 import {
   algorithmOf,
@@ -42,21 +42,18 @@ export class Session {
   readonly speed = signal<number | null>(USUAL_SPEED);
   readonly isStarting = signal(false);
   readonly family = new Family(tell(this.trouble));
+  readonly entry: HistoryEntry;
   private starts = 0;
   private unansweredPlays = 0;
   private commands: Promise<unknown> = Promise.resolve();
   private goal: Place | null = null;
   private backedTo: number | null = null;
-  private entry = newEntry();
-
   /** The shared spec, whose changes on the way a restart goes through again. */
   script: Request | null = null;
 
-  /** While a class follows it, its run must outlast a visit to another page. */
-  isFollowed = false;
-
-  /** In a frame or a class, the address is not its own to change. */
-  constructor(private readonly hasAddress: boolean) {}
+  constructor(hasAddress: boolean) {
+    this.entry = new HistoryEntry(this.family, hasAddress);
+  }
 
   get branch() {
     return this.family.current.value;
@@ -70,15 +67,10 @@ export class Session {
   followAddress() {
     return attempt(this.trouble, async () => {
       const catalog = await this.loadCatalog();
-      const key = keyForAddress();
-      const family = recall(key);
-      this.memorise();
-      this.entry = key ? { key } : newEntry();
-      resumeAddress("lab", "./");
-      history.replaceState(this.entry, "");
+      const family = this.entry.enter();
       if (family) {
         this.family.restore(family);
-        return history.replaceState(this.entry, "", this.address);
+        return this.entry.showAddress();
       }
       const id = pagePath().match(/^runs\/(.+)/)?.[1];
       if (!id) return this.launch(readAddress(catalog, location), true, "replaces");
@@ -91,7 +83,7 @@ export class Session {
   }
 
   returnTo(key: string) {
-    this.memorise();
+    this.entry.memorise();
     history.pushState({ key }, "");
     this.followAddress();
   }
@@ -139,7 +131,7 @@ export class Session {
   /** Make a run again from its file. */
   reopen = (file: object) =>
     attempt(this.trouble, async () => {
-      if (await this.create("run-files?keep=false", file, "follows")) this.showInAddress();
+      if (await this.create("run-files?keep=false", file, "follows")) this.entry.showAddress();
     });
 
   /** True from the moment that Play is asked for, however long the engine takes to start. */
@@ -195,7 +187,7 @@ export class Session {
   take = (other: Branch) =>
     this.queue(async () => {
       this.family.take(other);
-      this.showInAddress();
+      this.entry.showAddress();
       return other.send("GET", "");
     });
 
@@ -233,42 +225,19 @@ export class Session {
     this.queue(async (branch) => {
       await request(branch);
       branch.origin.isOwn = false;
-      this.showInAddress();
+      this.entry.showAddress();
       return null;
     }, false);
 
-  memorise() {
-    const family = this.family.remembered(Boolean(shared.value) || this.isFollowed);
-    if (this.branch) remember(this.entry.key, family);
-    return family;
-  }
-
   release() {
     noteAddress("lab");
-    this.family.release(this.memorise() !== null);
-  }
-
-  private get address() {
-    const { origin, request, run } = this.branch as Branch;
-    return origin.isOwn ? addressOf(request) : `runs/${run.value.id}`;
-  }
-
-  private showInAddress() {
-    if (this.hasAddress) history.replaceState(this.entry, "", this.address);
-  }
-
-  /** Back should return to a stored run or to unsaved work, but not to every slider's position. */
-  private leaveEntry() {
-    if (!this.hasAddress || (!pagePath() && !this.family.holdsWork)) return;
-    this.memorise();
-    this.entry = newEntry();
-    history.pushState(this.entry, "");
+    this.family.release(this.entry.memorise() !== null);
   }
 
   /** A paused Lab stays paused, so that a lecturer can step from the very beginning. */
   private async restart(request: Request, arrival: Arrival) {
     const plays = this.playing || this.branch?.status !== "paused";
-    if (await this.launch(request, plays, arrival)) this.showInAddress();
+    if (await this.launch(request, plays, arrival)) this.entry.showAddress();
   }
 
   async launch(request: Request, plays: boolean, arrival: Arrival): Promise<boolean> {
@@ -302,7 +271,7 @@ export class Session {
       this.family.mirror();
       return true;
     }
-    if (arrival !== "replaces") this.leaveEntry();
+    if (arrival !== "replaces") this.entry.leave();
     this.switchTo(run, true);
     return true;
   }
@@ -339,7 +308,7 @@ export class Session {
       if (!run || !isHeld()) return;
       const isFork = run.id !== this.branch?.run.value.id;
       if (isFork) this.family.adopt(run, branch);
-      if (isFork || JSON.stringify(run.restart) !== before) this.showInAddress();
+      if (isFork || JSON.stringify(run.restart) !== before) this.entry.showAddress();
       if (mirrors) this.family.mirror();
     };
     const applied = this.commands.then(() => attempt(this.trouble, apply));

@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { storage } from "./storage";
+import { storage } from "../storage";
 
 const stored = () => storage("localStorage");
 

@@ -1,5 +1,6 @@
 import "@fontsource-variable/inter/wght.css";
 import "./base.css";
+import "./header.css";
 import "./controls.css";
 import "./lab.css";
 import "./transport.css";
@@ -10,6 +11,7 @@ import "./pictures.css";
 import "./diagrams.css";
 import "./editor.css";
 import "./network.css";
+import "./planes.css";
 import "./features.css";
 import "./runs.css";
 import "./compare.css";

@@ -3,8 +3,9 @@ import { dark } from "../state/theme";
 import type { View } from "../state/view";
 import { Bars } from "./Bars";
 import { colourer } from "./colours";
-import { learnedValue, valueScale } from "./layers";
+import { learnedValue } from "./layers";
 import { marksOf, roleOf } from "./marks";
+import { valueScale } from "./scales";
 
 /** One state's action values beside the exact ones, for worlds whose cells are too small for them. */
 export function ActionBars({ view, truth, state }: { view: View; truth: Truth; state: number }) {

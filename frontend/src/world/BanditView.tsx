@@ -1,5 +1,6 @@
 import type { BanditPicture } from "../api/generated";
 import { compact, roundUp, short } from "../format";
+import { clamped } from "../numbers";
 import type { Request } from "../state/request";
 import { actionsIn, isRacing } from "../state/view";
 import type { Size } from "../useSize";
@@ -34,8 +35,7 @@ export function BanditView(props: WorldProps & { picture: BanditPicture; room: S
   const half = Math.min(34, pitch * 0.42);
   const x = (arm: number) => LEFT + (arm + 0.5) * pitch;
   const y = (value: number) =>
-    TOP +
-    (1 - Math.max(0, Math.min(1, (value / unit - low) / (high - low)))) * (height - TOP - BELOW);
+    TOP + (1 - clamped((value / unit - low) / (high - low))) * (height - TOP - BELOW);
   const violin = (mean: number) => {
     const edge = (side: number) =>
       SLICES.map((z) => [side * half * Math.exp((-z * z) / 2), y(mean + side * z * noise)]);

@@ -1,4 +1,5 @@
 import { decimalsFor, fixed } from "../format";
+import { clamped } from "../numbers";
 
 export interface Bar {
   name: string;
@@ -24,7 +25,7 @@ type TrackProps = Pick<Bar, "value" | "other" | "colour"> & Pick<Props, "low" | 
 
 /** The cell of a table that holds a bar. */
 export function Track({ value, other, colour, low, high, origin }: TrackProps) {
-  const share = (at: number) => 100 * Math.max(0, Math.min(1, (at - low) / (high - low || 1)));
+  const share = (at: number) => 100 * clamped((at - low) / (high - low || 1));
   const [start, end] = [share(origin), share(value ?? origin)];
   const extent = { left: `${Math.min(start, end)}%`, width: `${Math.abs(end - start)}%` };
   return (

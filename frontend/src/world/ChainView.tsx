@@ -1,15 +1,17 @@
 import type { ChainPicture, Truth } from "../api/generated";
 import { short, signed } from "../format";
+import { clamped } from "../numbers";
 import { dark } from "../state/theme";
 import type { Size } from "../useSize";
 import type { WorldProps } from "./BoardView";
 import { ChainPlot, type Frame, keysHeight } from "./ChainPlot";
 import { colourer, payoutColourer } from "./colours";
+import { Hatch } from "./Hatch";
 import { END_WIDTH, LongChain } from "./LongChain";
 import { marksOf, roleOf } from "./marks";
 import { Agent, Change } from "./moving";
 import { selectable } from "./selectable";
-import { Hatch, Workings } from "./Workings";
+import { Workings } from "./Workings";
 
 type Props = WorldProps & { picture: ChainPicture; truth: Truth; room: Size };
 
@@ -30,7 +32,7 @@ export function ChainView(props: Props) {
   const y = (value: number) => {
     const share =
       palette === "count" ? Math.log(value) / Math.log(high) : (value - low) / (high - low);
-    return bottom - Math.max(0, Math.min(1, share)) * (bottom - top);
+    return bottom - clamped(share) * (bottom - top);
   };
   const frame = { x: (state: number) => margin + (state + 0.5) * pitch, y, width, top, bottom };
   const handlers = { select: props.onSelect, pin: props.onPin };

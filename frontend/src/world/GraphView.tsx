@@ -16,11 +16,12 @@ import {
   NUMBER_WIDTH,
   STATE_RADIUS,
 } from "./graph";
+import { Hatch } from "./Hatch";
 import type { Shown } from "./layers";
 import { marksOf, roleOf } from "./marks";
 import { Agent, Change } from "./moving";
 import { selectableShapes } from "./selectable";
-import { Hatch, Workings } from "./Workings";
+import { Workings } from "./Workings";
 
 const [SMALLEST_ZOOM, LARGEST_ZOOM] = [0.8, 1.5];
 

@@ -1,13 +1,14 @@
 import { dark } from "../state/theme";
 import { isRacing } from "../state/view";
 import type { Size } from "../useSize";
+import { arrowHead, curve } from "./arrows";
 import type { WorldProps } from "./BoardView";
 import type { Point } from "./board";
 import { colourer } from "./colours";
+import { Hatch } from "./Hatch";
 import { marksOf, roleOf } from "./marks";
 import { Agent, Change } from "./moving";
 import { selectableShapes } from "./selectable";
-import { arrowHead, curve, Hatch } from "./Workings";
 
 /** Baird's example: a dashed action leads to any upper state, and a solid one to the lower. */
 export function StarView(props: WorldProps & { room: Size }) {

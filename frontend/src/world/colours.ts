@@ -1,8 +1,9 @@
 /** ColorBrewer scales that colour-blind readers can tell apart. Zero is always the neutral. */
 
-import { lab, rgb } from "d3-color";
+import { rgb } from "d3-color";
 import { interpolateBrBG, interpolateGnBu, interpolateRdBu } from "d3-scale-chromatic";
-import type { Scale } from "./layers";
+import { textColourOn } from "../lettering";
+import type { Scale } from "./scales";
 
 export interface Swatch {
   css: string;
@@ -33,7 +34,7 @@ function swatch(palette: Scale["palette"], t: number, isDark: boolean): Swatch {
   }
   return {
     css: colour.formatHex(),
-    text: lab(colour).l > 55 ? "#111827" : "#ffffff",
+    text: textColourOn(colour.formatHex()),
     channels: [colour.r, colour.g, colour.b],
   };
 }

@@ -2,8 +2,8 @@
 
 import { useMemo } from "preact/hooks";
 import { short, signed } from "../format";
+import { curve } from "./arrows";
 import { type Board, centreOf, type Layout } from "./board";
-import { curve } from "./Workings";
 
 interface Props {
   board: Board;

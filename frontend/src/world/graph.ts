@@ -4,8 +4,8 @@ import { Graph, layout } from "@dagrejs/dagre";
 import type { GraphPicture, Outcome, Scene } from "../api/generated";
 import { short, signed } from "../format";
 import type { Size } from "../useSize";
+import { arrowHead } from "./arrows";
 import type { Point } from "./board";
-import { arrowHead } from "./Workings";
 
 export const STATE_RADIUS = 30;
 export const ACTION_HEIGHT = 26;

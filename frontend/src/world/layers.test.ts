@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import type { Truth } from "../api/generated";
 import type { View } from "../state/view";
 import { colourer } from "./colours";
-import { layerOf, valueScale } from "./layers";
+import { layerOf } from "./layers";
 import { marksOf } from "./marks";
+import { valueScale } from "./scales";
 
 const truth = { v: [0.9, 0.8, 0], greedy: [2, 2, 3], scale: [0, 0.9] } as Truth;
 

@@ -1,6 +1,7 @@
 /** Paints a layer on a board. What moves is drawn over it, by `Overlay`. */
 
 import { short, signed } from "../format";
+import { font } from "../lettering";
 import { actionColour } from "../network/palette";
 import { pixelRatio, zoom } from "../state/display";
 import { actionsIn } from "../state/view";
@@ -34,7 +35,6 @@ const SMALLEST_NUMBERED_SPLIT = 76;
 /** What is too small to read depends on the screen's own pixels. */
 const onScreen = (size: number) => size * Math.max(1, zoom.value);
 const SMALLEST_DETAILED_CELL = 14;
-const font = (size: number, weight = 450) => `${weight} ${size}px "Inter Variable", sans-serif`;
 
 /** One pixel a cell, scaled up: the only way to keep up with tens of thousands of them. */
 function paintPixels(context: Context, painting: Painting, hatched: CanvasPattern) {

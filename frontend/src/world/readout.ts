@@ -1,5 +1,6 @@
 import type { Truth } from "../api/generated";
 import { short, signed, whole } from "../format";
+import { sum } from "../numbers";
 import { plans, type View } from "../state/view";
 import { hasActionValues, isLearned, knowsAll } from "./layers";
 
@@ -23,7 +24,7 @@ export function readout(view: View, truth: Truth, state: number): string {
   const [name, fixture] = [scene.states[state], fixtureText(view, state)];
   if (fixture) return `${name}: ${fixture}`;
   const counts = visits[state] ?? [];
-  const total = counts.reduce((sum, count) => sum + count, 0);
+  const total = sum(counts);
   const learned = (value: number | null | undefined, count?: number) =>
     isLearned(view, count, value) && value != null ? short(value) : "unvisited";
   const estimates =

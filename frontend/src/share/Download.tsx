@@ -1,8 +1,8 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { attempt, send } from "../api/client";
+import { apiUrl, isPlainlyLinked } from "../api/link";
 import { download } from "../download";
-import { attempt, send } from "./client";
-import { apiUrl, isPlainlyLinked } from "./link";
 
 export async function downloadFrom(path: string, given?: string) {
   const response = await send("GET", path);
