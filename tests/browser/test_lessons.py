@@ -59,7 +59,7 @@ def test_a_slider_makes_the_same_moment_again_and_the_lab_takes_it_over(server, 
     page.get_by_role("slider").press("End")
     expect(page.locator(".tex + .tex [data-slot=new]")).to_contain_text("90")
     page.get_by_role("link", name="Open in the Lab").click()
-    expect(page.get_by_label("Step size α")).to_have_value("1")
+    expect(page.get_by_role("slider", name="step size α")).to_have_value("1")
 
 
 def test_a_clicker_goes_through_text_view_and_answer(server, open_page):
