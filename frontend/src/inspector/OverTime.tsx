@@ -7,17 +7,24 @@ import { offers } from "../embed/options";
 import { lookaheadText } from "../equation/words";
 import { whole } from "../format";
 import { actionColour } from "../network/palette";
+import { sum } from "../numbers";
 import type { Tools } from "../state/tools";
 import { isOver, isPast, plans, type View } from "../state/view";
 import type { Inspection } from "./useInspection";
 
 const NO_HISTORY: History = { step: [], v: [], q: null, visits: [], outcomes: [], policies: null };
 
-function drawingsOf(view: View, { state, action, history }: Inspection): [Drawing, Drawing] {
+function drawingsOf(
+  view: View,
+  { state, action, history }: Inspection,
+  hidesFuture: boolean,
+): [Drawing, Drawing] {
   const { step, v, q, visits } = history ?? NO_HISTORY;
   const { scene } = view;
   // A class that is guessing must not read the answer here.
-  const count = view.veil ? step.filter((at) => at < view.step).length : step.length;
+  const count = step.filter((at) =>
+    view.veil ? at < view.step : !hidesFuture || at <= view.step,
+  ).length;
   const line = (colour: string, y: Line["y"]) => ({
     colour,
     x: step.slice(0, count),
@@ -60,11 +67,11 @@ export function OverTime(props: { view: View; inspection: Inspection; tools: Too
   const { scene, values } = view;
   const { state, action, history, outcomes } = inspection;
   const [estimates, visits] = useMemo(
-    () => drawingsOf(view, inspection),
+    () => drawingsOf(view, inspection, tools.hidesFuture),
     [history, scene, action, view.veil, isPast(view) && view.step],
   );
   const nextValues = outcomes.map((to) => (to.terminated ? 0 : (values.v[to.next_state] ?? 0)));
-  const count = view.visits[state]?.reduce((sum, each) => sum + each, 0) ?? 0;
+  const count = sum(view.visits[state]);
   const seek = (step: number) =>
     tools.session.seek({ step: Math.min(view.progress.reached, Math.round(step)) });
   const isWhole = offers("aspects");

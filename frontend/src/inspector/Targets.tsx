@@ -2,10 +2,11 @@
 
 import { type Range, valueRange } from "../charts/ranges";
 import { roundUp, short, whole } from "../format";
+import { sum } from "../numbers";
 import type { View } from "../state/view";
 import { useSize } from "../useSize";
 import { hasActionValues } from "../world/layers";
-import { useDraws } from "./useDraws";
+import { useDraws, WAITING } from "./useDraws";
 import type { Inspection } from "./useInspection";
 import { oneStepTarget } from "./visits";
 
@@ -19,6 +20,7 @@ interface Props {
   draws: number[];
   range: Range;
   exact: { label: string; value: number } | null;
+  isWaiting: boolean;
 }
 
 function ticksOf([low, high]: Range, most: number): number[] {
@@ -28,7 +30,7 @@ function ticksOf([low, high]: Range, most: number): number[] {
   return Array.from({ length }, (_, at) => (first + at) * step);
 }
 
-function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
+function Pile({ title, kind, draws, range: [low, high], exact, isWaiting }: Props) {
   const [ref, { width, height }] = useSize();
   const [across, floor] = [Math.max(1, width - 2 * MARGIN.side), height - MARGIN.bottom];
   const place = (value: number) => MARGIN.side + (across * (value - low)) / (high - low);
@@ -38,14 +40,20 @@ function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
     bins.set(x, (bins.get(x) ?? 0) + 1);
   }
   const unit = Math.max(0, Math.min(BIN, (floor - MARGIN.top) / Math.max(1, ...bins.values())));
-  const mean = draws.reduce((sum, draw) => sum + draw, 0) / draws.length;
-  const spread = Math.sqrt(draws.reduce((sum, draw) => sum + (draw - mean) ** 2, 0) / draws.length);
+  const mean = sum(draws) / draws.length;
+  const spread = Math.sqrt(sum(draws.map((draw) => (draw - mean) ** 2)) / draws.length);
   return (
     <figure class={kind}>
       <figcaption>
         <b>{title}</b>
         <small>
-          <span data-draws>{whole(draws.length)}</span> draw{draws.length === 1 ? "" : "s"}
+          {isWaiting ? (
+            WAITING
+          ) : (
+            <>
+              <span data-draws>{whole(draws.length)}</span> draw{draws.length === 1 ? "" : "s"}
+            </>
+          )}
           {draws.length > 0 && (
             <>
               {" "}
@@ -90,7 +98,7 @@ function Pile({ title, kind, draws, range: [low, high], exact }: Props) {
 }
 
 export function Targets({ view, inspection }: { view: View; inspection: Inspection }) {
-  const { gamma, successors, expectation, visits } = useDraws(view, inspection);
+  const { gamma, successors, expectation, visits, isWaiting } = useDraws(view, inspection);
   const { state, action, history } = inspection;
   const [truth, v] = [view.scene.truths[0], view.values.v];
   const targets = visits.map(({ first }) => oneStepTarget(first, gamma, v));
@@ -107,15 +115,20 @@ export function Targets({ view, inspection }: { view: View; inspection: Inspecti
     false,
   );
   return (
-    <div class="targets">
+    <div class="targets" aria-busy={isWaiting}>
       <Pile
         title="TD: R + γV(S′)"
         kind="source"
         draws={targets}
-        range={range}
-        exact={{ label: "DP backup", value: expectation }}
+        {...{ range, isWaiting }}
+        exact={history && { label: "DP backup", value: expectation }}
       />
-      <Pile title="Monte Carlo: G" kind="updated" draws={returns} {...{ range, exact }} />
+      <Pile
+        title="Monte Carlo: G"
+        kind="updated"
+        draws={returns}
+        {...{ range, exact, isWaiting }}
+      />
     </div>
   );
 }

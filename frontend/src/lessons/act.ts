@@ -1,7 +1,15 @@
 /** A step's view. A moved slider runs it afresh, or takes another recording, up to the same step. */
 
 import { signal } from "@preact/signals";
-import { attempt, call, patiently, type Settings, Trouble, tell } from "../api/client";
+import {
+  attempt,
+  call,
+  patiently,
+  type Settings,
+  sendAndForget,
+  Trouble,
+  tell,
+} from "../api/client";
 import type { Opened, StepView } from "../api/generated";
 import { readLook } from "../compare/draft";
 import { type Act, FigureAct, RunAct } from "../embed/acts";
@@ -25,6 +33,8 @@ export class StepAct implements Act<Memory> {
   readonly opened = signal<Opened | null>(null);
   readonly isWaiting = signal(true);
   private options!: Options;
+  /** Those of the view on show, which the sliders go back to if another cannot be opened. */
+  private shownSettings: Settings | null = null;
   private turn: Promise<unknown> = Promise.resolve();
   private requests = 0;
   private isReleased = false;
@@ -35,6 +45,7 @@ export class StepAct implements Act<Memory> {
     readonly view: StepView,
   ) {
     this.inner = view.kind === "run" ? new RunAct(null, null) : new FigureAct("", view.options);
+    if (this.inner instanceof RunAct) this.inner.tools.isLesson = true;
     this.settings.value = Object.fromEntries(view.sliders.map(({ name, first }) => [name, first]));
   }
 
@@ -119,11 +130,14 @@ export class StepAct implements Act<Memory> {
       if (this.isReleased) return;
       await this.show(opened, { step: step ?? this.options.step, plays });
       this.opened.value = opened;
+      this.shownSettings = body.settings;
     };
     this.isWaiting.value = true;
     this.turn = this.turn.then(async () => {
       if (isLatest() && !this.isReleased) await attempt(this.trouble, take);
-      if (isLatest()) this.isWaiting.value = false;
+      if (!isLatest()) return;
+      this.settings.value = this.shownSettings ?? this.settings.value;
+      this.isWaiting.value = false;
     });
     return this.turn;
   }
@@ -149,5 +163,5 @@ export class StepAct implements Act<Memory> {
 /** The reader has gone on to another step in the meantime. */
 function discard({ runs, sweep, is_kept }: Opened) {
   const paths = [...runs.map(({ id }) => `runs/${id}`), ...(sweep ? [`sweeps/${sweep.id}`] : [])];
-  for (const path of is_kept ? [] : paths) call("DELETE", path).catch(() => {});
+  for (const path of is_kept ? [] : paths) sendAndForget("DELETE", path);
 }

@@ -1,6 +1,7 @@
 /** Paints a layer on a board. What moves is drawn over it, by `Overlay`. */
 
 import { short, signed } from "../format";
+import { font } from "../lettering";
 import { actionColour } from "../network/palette";
 import { pixelRatio, zoom } from "../state/display";
 import { actionsIn } from "../state/view";
@@ -34,7 +35,6 @@ const SMALLEST_NUMBERED_SPLIT = 76;
 /** What is too small to read depends on the screen's own pixels. */
 const onScreen = (size: number) => size * Math.max(1, zoom.value);
 const SMALLEST_DETAILED_CELL = 14;
-const font = (size: number, weight = 450) => `${weight} ${size}px "Inter Variable", sans-serif`;
 
 /** One pixel a cell, scaled up: the only way to keep up with tens of thousands of them. */
 function paintPixels(context: Context, painting: Painting, hatched: CanvasPattern) {
@@ -155,8 +155,9 @@ class CellPainter {
       const [y, reach] = hasRoom ? [side * 0.22, side * 0.14] : [0, side * 0.3];
       this.arrows(arrows, y, reach, this.inkOn(value), false);
     }
-    if (isStart && side >= 26) {
-      const size = Math.max(SMALLEST_TEXT, side * 0.115);
+    // In a small cell, a number reaches into the corner.
+    if (isStart && (layer.format ? side : onScreen(side)) >= 26) {
+      const size = Math.max(SMALLEST_TEXT / Math.min(1.3, onScreen(1)), side * 0.115);
       const upwards = this.painting.board.turns.indexOf(0);
       context.fillStyle = this.inkOn(layer.ofAction ? layer.ofAction(state, upwards) : value);
       this.text("S", -half + size * 0.65, -half + size * 0.7, size, side, 700);
