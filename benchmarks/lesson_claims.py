@@ -149,10 +149,10 @@ def _catching(step: Subject) -> Rows:
 
 
 def _predictions(step: Subject) -> Rows:
-    step.says("leaves 0.66 of it", "the two agree in the end")
-    for name in ("predicted", "obtained"):
+    step.says("leaves 0.66 of it", "a little too hopeful, at about 0.75")
+    for name, low, high in (("predicted", 0.7, 0.8), ("obtained", 0.6, 0.95**8)):
         last = _trained_catchers().curve(name)[:, -100:].mean()
-        yield Row(f"{name} value of the start of Catch", last, "", 0.6, 0.72)
+        yield Row(f"{name} value of the start of Catch", last, "", low, round(high, 3))
 
 
 CHECKS: dict[str, Callable[[Subject], Rows]] = {

@@ -89,9 +89,10 @@ def kernel(function: Function) -> Function:
 
 
 def without_type_checks(function: Function, *arguments: Any) -> Function:
-    """A kernel that has run, for many more calls with arguments of exactly these types.
+    """Call a kernel, and return it for many more calls with arguments of exactly these types.
 
     Working the types out takes several times as long as one step.
     """
+    function(*arguments)
     types = tuple(map(_numba.typeof, arguments))
     return cast(Function, cast(Any, function).compiled.get_overload(types))

@@ -1,5 +1,6 @@
 """Learners in worlds that Gymnasium steps, with the same kernel making each update."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -29,18 +30,22 @@ class HostedLearner(TabularLearner):
         super().__init__(problem, seeds, rests_between_seeds=True)
         self._episode = Episode(host_of(problem.world))
         self._actions: list[int] = []
+        self._advance: Callable[..., int] | None = None
         self.slice_steps = max(1, min(100, self.slice_steps // 200))
 
     def _run(self, log: Floats, steps: int) -> int:
         now, outside, logged = self._memory.position[0], self._more.outside[0], 0
         row = np.empty((len(log), 1))
         outside["settles"] = False
-        super()._run(row, 0)
+        self._make_room()
+        advance = self._advance = self._advance or without_type_checks(
+            kernel.advance, *self._arguments(), row, 0
+        )
+        advance(*self._arguments(), row, 0)
         self._deal()
         if not now["begun"] or self.ending:
             return 0
         stop = min(self.clock + steps, self._rule.steps)
-        advance = without_type_checks(kernel.advance, *self._arguments(), row, 0)
         while now["begun"] and not now["diverged"] and now["step"] < stop and logged < log.shape[1]:
             self._make_room()
             if now["action"] == NO_ACTION or not self._actions:

@@ -193,7 +193,12 @@ export class Session {
 
   setSpeed(speed: number | null) {
     this.speed.value = speed;
-    if (this.playing) this.play();
+    if (this.playing) return this.play();
+    // A frame from before the last Play may have come after its reply.
+    return this.queue(async (branch) => {
+      if (isPlaying((await branch.send("GET", "")).status)) this.play();
+      return null;
+    });
   }
 
   /** Change the run from the moment on show. What it cannot take starts `instead`. */

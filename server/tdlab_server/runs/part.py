@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tdlab import limits
 from tdlab.arrays import Arrays
 from tdlab.episodes import count, join, take
 from tdlab.live.control import Pause, Play, Step
@@ -111,9 +112,11 @@ class Part:
         self.seat, self._opening, self._loaded, self.playing = None, None, False, None
         self._answer(list(self._waiting))
 
-    async def episodes(self, start: int = 0) -> AsyncGenerator[Arrays, None]:
-        """Yield its episodes, from row `start` up to those that have finished by now."""
-        stop = self.progress.episodes
+    async def episodes(
+        self, start: int = 0, stop: int = limits.EPISODES
+    ) -> AsyncGenerator[Arrays, None]:
+        """Yield these rows of its episodes, as far as they have finished by now."""
+        stop = min(stop, self.progress.episodes)
         while start < min(stop, self.progress.episodes):
             if start >= self._checkpoint.episodes:
                 self._tail = [join(self._tail)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from tdlab import limits
 from tdlab.arrays import Arrays, Floats
 from tdlab.encoding import rows
 from tdlab.episodes import csv_header, csv_rows, take
@@ -87,9 +88,12 @@ async def values(run: Run, seed: int | None, step: int | None) -> dict[str, Any]
     }
 
 
-async def _episodes(parts: list[Part], seed: int | None) -> AsyncIterator[Arrays]:
+async def _episodes(
+    parts: list[Part], seed: int | None, first: int = 1, last: int = limits.EPISODES
+) -> AsyncIterator[Arrays]:
+    """At least those from `first` to `last`. With one seed, the others need not be read."""
     for part in parts:
-        async for chunk in part.episodes():
+        async for chunk in part.episodes(*((first - 1, last) if len(part.seeds) == 1 else ())):
             yield chunk if seed is None else take(chunk, chunk["seed"] == seed)
 
 
@@ -125,6 +129,6 @@ async def curves(
         wanted = (chunk["episode"] >= first) & (chunk["episode"] <= last)
         buckets.add(chunk if wanted.all() else take(chunk, wanted))
 
-    async for chunk in _episodes(parts, seed):
+    async for chunk in _episodes(parts, seed, first, last):
         await asyncio.to_thread(add, chunk)
     return buckets.summary()
