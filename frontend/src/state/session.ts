@@ -193,13 +193,15 @@ export class Session {
 
   setSpeed(speed: number | null) {
     this.speed.value = speed;
-    if (this.playing) return this.play();
-    // A frame from before the last Play may have come after its reply.
-    return this.queue(async (branch) => {
-      if (isPlaying((await branch.send("GET", "")).status)) this.play();
-      return null;
-    });
+    if (this.playing) this.play();
+    else this.queue(this.playIfItDoes);
   }
+
+  /** A frame from before the last Play may have come after its reply. */
+  private playIfItDoes = async (branch: Branch) => {
+    if (isPlaying((await branch.send("GET", "")).status)) this.play();
+    return null;
+  };
 
   /** Change the run from the moment on show. What it cannot take starts `instead`. */
   change = (changes: Settings, instead: (request: Request) => Request) =>
