@@ -62,6 +62,16 @@ def test_a_slider_makes_the_same_moment_again_and_the_lab_takes_it_over(server, 
     expect(page.get_by_role("slider", name="step size α")).to_have_value("1")
 
 
+def test_a_slider_goes_back_if_its_step_is_refused(server, open_page):
+    page = open_page(f"{server.url}/lessons/q-update/2")
+    expect_step(page, 1)
+    refusal = {"cause": "Too many.", "fix": "Wait."}
+    page.route("**/api/lessons/q-update/2", lambda route: route.fulfill(status=429, json=refusal))
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_role("alert")).to_contain_text("Too many.")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "0.5")
+
+
 def test_a_clicker_goes_through_text_view_and_answer(server, open_page):
     page = open_page(f"{server.url}/lessons/q-update/1")
     expect_step(page, 0)

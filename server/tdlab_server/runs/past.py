@@ -5,8 +5,6 @@ import math
 from collections.abc import AsyncIterator
 from typing import Any
 
-import orjson
-
 from tdlab.errors import SpecError
 from tdlab.live.history import Point, point_of
 from tdlab.moment import Moment
@@ -48,8 +46,7 @@ async def updates_csv(
 
 def has_moves(run: Run) -> bool:
     """Whether it takes moves between numbered states, and can be replayed to list them."""
-    is_finite = orjson.loads(run.present.latest_scene)["picture"]["kind"] != "simulated"
-    return is_finite and issubclass(run.agent, Tabular)
+    return run.present.outline.is_finite and issubclass(run.agent, Tabular)
 
 
 async def moves(run: Run, last: int | None) -> bytes:

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import orjson
@@ -13,7 +15,7 @@ from tdlab.encoding import encode
 from tdlab.episodes import count
 from tdlab.experiments.curves import Buckets
 from tdlab.live.frames import FrameParts
-from tdlab.moment import Moment
+from tdlab.moment import LOGGED, Moment
 from tdlab_server.runs.part import Part
 from tdlab_server.store.store import Store
 from tdlab_server.workers.protocol import Report
@@ -27,6 +29,16 @@ _GUEST_CURVES_A_SECOND = 100
 _guests_watching: TTLCache[int, None] = TTLCache(limits.ALL_GUESTS_RUNS, ttl=10)
 
 
+@dataclass(frozen=True)
+class Outline:
+    """The little that the server itself needs of a scene."""
+
+    states: bytes = b"[]"
+    actions: Sequence[str] = ()
+    columns: Sequence[str] = LOGGED
+    is_finite: bool = False
+
+
 class Present:
     def __init__(self, run: str, live: Part, reports_q: bool, is_deep: bool, store: Store) -> None:
         self.latest: FrameParts | None = None
@@ -35,6 +47,7 @@ class Present:
         self.reports_q = reports_q
         self._run, self._live, self._store = run, live, store
         self._scene: bytes | None = None
+        self._outline: Outline | None = None
         self._buckets, self._bucketed = (
             Buckets(_NETWORK_CURVE_POINTS if is_deep else _CURVE_POINTS),
             0,
@@ -50,7 +63,7 @@ class Present:
     def show(self, report: Report) -> None:
         self.latest = FrameParts(Moment(report.arrays), self.reports_q)
         if report.scene and report.scene != self._scene:
-            self._scene = report.scene
+            self._scene, self._outline = report.scene, None
 
     def show_past(self, arrays: Arrays, scene: bytes | None) -> None:
         self.past = FrameParts(Moment(arrays), self.reports_q)
@@ -76,6 +89,17 @@ class Present:
     @property
     def latest_scene(self) -> bytes:
         return self._scene or b"null"
+
+    @property
+    def outline(self) -> Outline:
+        """Reading a large world's scene would hold every viewer up, so it is done once."""
+        if self._scene and not self._outline:
+            scene = orjson.loads(self._scene)
+            is_finite = scene["picture"]["kind"] != "simulated"
+            self._outline = Outline(
+                encode(scene["states"]), scene["actions"], scene["columns"], is_finite
+            )
+        return self._outline or Outline()
 
     async def curves(self, exact: bool, is_guests: bool = False) -> orjson.Fragment:
         """Return the same object until the curves change. Unless `exact`, they may lag a little."""

@@ -13,7 +13,7 @@ from tdlab.encoding import rows
 from tdlab.episodes import csv_header, csv_rows, take
 from tdlab.errors import SpecError
 from tdlab.experiments.curves import Buckets
-from tdlab.moment import LOGGED, Moment
+from tdlab.moment import Moment
 from tdlab_server.refusals import Conflict
 from tdlab_server.runs.part import Part
 from tdlab_server.runs.run import Run
@@ -77,12 +77,12 @@ async def values(run: Run, seed: int | None, step: int | None) -> dict[str, Any]
     v, q, shown = await tables_of(run, seed)
     if step is not None and step != shown:
         (v, q), shown = (await _moment_at(run, seed, step)).estimates(), step
-    scene = orjson.loads(run.present.scene)
+    outline = run.present.outline
     return {
         "v": v,
         "q": rows(q) if run.present.reports_q else None,
-        "states": scene["states"],
-        "actions": scene["actions"],
+        "states": orjson.Fragment(outline.states),
+        "actions": outline.actions,
         "seed": seed,
         "step": shown,
     }
@@ -105,10 +105,10 @@ async def episodes_csv(run: Run, seed: int | None) -> AsyncIterator[bytes]:
     """Check the request now, and return the text to be streamed."""
     parts = _parts(run, seed)
     await run.settle()
-    scene = orjson.loads(run.present.scene) or {"columns": LOGGED}
+    columns = run.present.outline.columns
 
     async def text() -> AsyncIterator[bytes]:
-        yield csv_header(scene["columns"])
+        yield csv_header(columns)
         async for chunk in _episodes(parts, seed):
             yield await asyncio.to_thread(csv_rows, chunk)
 
