@@ -132,7 +132,9 @@ def settings_of(model: type[Model]) -> list[Setting]:
 
 
 RUN_SETTINGS = {setting.name: setting for setting in settings_of(RunSpec)}
-AGENT_SETTINGS = {s.name: s for agent in ALGORITHMS.values() for s in settings_of(agent)}
+_DECLARED = [setting for agent in ALGORITHMS.values() for setting in settings_of(agent)]
+# Where methods word a setting differently, the first of them speaks for all.
+AGENT_SETTINGS = {s.name: s for s in (*_DECLARED, *reversed(_DECLARED))}
 WORLD_OPTIONS = {
     s.name: s for world in CATALOGUE.values() for s in settings_of(type(world.options))
 }

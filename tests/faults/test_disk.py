@@ -72,7 +72,7 @@ def test_serve_says_what_is_in_its_way_and_changes_nothing(tmp_path):
     with database(tmp_path) as stored:
         stored.execute("PRAGMA user_version = 99")
     file = tmp_path / "tdlab.sqlite"
-    for content, words in ((file.read_bytes(), "newer tdlab"), (b"notes" * 99, "not a database")):
+    for content, words in ((file.read_bytes(), "newer tdlab"), (b"notes" * 99, "is damaged")):
         file.write_bytes(content)
         assert words in refusal_to_serve(tmp_path)
         assert file.read_bytes() == content

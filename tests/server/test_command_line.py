@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -75,6 +76,30 @@ def test_the_output_may_not_be_the_spec(tmp_path):
     file.write_text(json.dumps(spec()))
     assert "overwrite" in tdlab_command("run", file, "-o", file).stderr
     assert json.loads(file.read_text()) == spec()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It sends SIGINT.")
+def test_ctrl_c_leaves_an_earlier_file_as_it_was(tmp_path):
+    out, partial = tmp_path / "out.csv", tmp_path / "out.csv.partial"
+    out.write_text("earlier results")
+    flags = "--env maze-4x3 --algorithm td --episodes 100000000 --quiet --out"
+    with subprocess.Popen([*SERVE, "run", *flags.split(), out], stderr=subprocess.PIPE) as process:
+        eventually(lambda: partial.exists() and partial.stat().st_size)
+        process.send_signal(signal.SIGINT)
+        assert b"so far is in out.csv.partial" in process.communicate(timeout=60)[1]
+    assert out.read_text() == "earlier results"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs a device that is always full.")
+def test_a_full_disk_is_blamed_on_the_right_file(tmp_path):
+    flags = "--env maze-4x3 --variant td --episodes 2 --episodes-out /dev/full --quiet --parts"
+    result = tdlab_command("sweep", *flags.split(), tmp_path, "--out", tmp_path / "scores.csv")
+    assert "/dev/full: No space left" in result.stderr
+    assert len((tmp_path / "scores.csv").read_text().splitlines()) == 2
+
+
+def test_a_flags_help_is_that_of_the_usual_methods():
+    assert "optimiser's learning rate" not in " ".join(tdlab_command("run", "-h").stdout.split())
 
 
 def refusal_to_serve(folder, *flags, command=SERVE, **environment):

@@ -40,7 +40,7 @@ class Cluster:
             import distributed
         except ImportError:
             cause = "A cluster needs Dask, which is not installed."
-            raise SpecError("cluster", cause, "Install tdlab with its cluster extra.") from None
+            raise SpecError("cluster", cause, 'Run pip install "dask[distributed]".') from None
         self._address, self._stop_signal = address, f"tdlab-stop-{uuid.uuid4().hex}"
         self._dask: Any = distributed
         self._in_flight: set[Any] = set()

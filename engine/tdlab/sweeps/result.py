@@ -110,7 +110,7 @@ class SweepResult:
             from tdlab.sweeps.figure import draw
         except ModuleNotFoundError:
             cause = "A figure needs matplotlib, which is not installed."
-            raise SpecError("figure", cause, "Install tdlab with its matplotlib extra.") from None
+            raise SpecError("figure", cause, "Run pip install matplotlib.") from None
         if self.plan.axes or heat:
             self._check(series, span)
         return draw(self, series, span, heat, log, Look.parse(look))

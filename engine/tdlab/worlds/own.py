@@ -26,7 +26,7 @@ def own_simulator(source: Any) -> Simulator:
     try:
         env = bare(False)
     except Exception as error:
-        cause = f"{quote(source)} cannot be made: {type(error).__name__}: {error}"
+        cause = f"{quote(source)} cannot be made: {type(error).__name__}: {str(error).rstrip('.')}."
         raise SpecError("env", cause, "Check that gymnasium.make can make it.") from error
     with env:
         space, metadata = env.observation_space, env.metadata

@@ -95,7 +95,7 @@ def has_atari() -> bool:
 def atari(gym_id: str) -> Simulator:
     """Prepared as by Mnih et al. (2015): every fourth frame, in grey, at 84×84."""
     if not has_atari():
-        fix = 'Install tdlab with its "atari" extra: pip install ".[atari]".'
+        fix = "Run pip install ale-py opencv-python-headless."
         raise SpecError("env", f"{quote(gym_id)} needs the Atari emulator.", fix)
     import ale_py
     import gymnasium

@@ -21,12 +21,12 @@ const CSV_POINTS = 100_000;
 function Progress({ comparison }: { comparison: Comparison }) {
   const [standing, source] = [comparison.standing.value, comparison.source.value];
   if (!standing || standing.status === "finished") return null;
-  const { status, progress, message } = standing;
+  const { status, progress } = standing;
   const isRunning = status === "running";
   return (
     <div class="progress" data-status={status}>
-      <span class="muted" role="status" title={message ?? undefined}>
-        {message ?? (isRunning ? "" : status)}
+      <span class="muted" role="status">
+        {isRunning ? "" : status}
       </span>
       <progress value={progress} aria-label="Share of the seeds that are done" />
       {source?.info && status !== "stopped" && (
@@ -54,14 +54,22 @@ export function Stage({ comparison, hasTable }: { comparison: Comparison; hasTab
   );
   const isOffScale = look.log && values.length > 0 && values.every((value) => value <= 0);
   const isEmpty = isOffScale || !(values.length || figures.some(({ heat }) => heat));
-  const nothing = isOffScale
-    ? "A log scale cannot show these values: none is above zero."
-    : comparison.standing.value?.status === "running"
-      ? "Waiting for the first seeds. The very first use of a method compiles it, which can take half a minute."
-      : current &&
-        `There is nothing to draw: no seed has finished an episode with this series${look.from === null ? "" : " in this range"}.`;
+  const message = comparison.standing.value?.message;
+  const nothing = message
+    ? ""
+    : isOffScale
+      ? "A log scale cannot show these values: none is above zero."
+      : comparison.standing.value?.status === "running"
+        ? "Waiting for the first seeds. The very first use of a method compiles it, which can take half a minute."
+        : current &&
+          `There is nothing to draw: no seed has finished an episode with this series${look.from === null ? "" : " in this range"}.`;
   return (
     <section class="card figures" aria-label="Results">
+      {message && (
+        <p class="refusal" role="alert">
+          {message}
+        </p>
+      )}
       <div class="heading">
         <LayerPicker
           label="View"

@@ -17,7 +17,7 @@ from tdlab_server.commands.options import (
     open_store,
     workers_option,
 )
-from tdlab_server.commands.specs import plain_errors
+from tdlab_server.commands.outputs import plain_errors
 
 # Each worker imports this module, and needs none of the server.
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tdlab_server.store.store import Store
 
 _SAVE_SECONDS = 5
+_IF_STOPPED = "The slow steps that are done are kept, and the same command goes on from them."
 
 _only_argument = click.argument("only", nargs=-1, metavar="[LESSON or PLAYLIST]...")
 
@@ -79,7 +80,7 @@ def prepare(
             with tqdm(total=len(takes), unit="result", disable=None) as bar:
                 await site.prepare(stage, takes, workers, bar.update)
 
-    with plain_errors(str(data_dir)):
+    with plain_errors(str(data_dir), _IF_STOPPED):
         shelf = _shelf(lessons, only)
         takes = [take for take in site.takes_of(shelf) if take.is_kept]
         asyncio.run(work())
@@ -129,7 +130,7 @@ def export(
             with tqdm(total=total, unit="recording", disable=None) as bar:
                 await site.write_site(stage, shelf, out, workers, bar.update)
 
-    with plain_errors(str(out)):
+    with plain_errors(str(out), _IF_STOPPED):
         shelf = _shelf(lessons, only)
         site.make_room(out)
         with _any_store(data_dir) as store:

@@ -1,7 +1,6 @@
 """`tdlab run`."""
 
-from contextlib import ExitStack
-from pathlib import Path
+from contextlib import nullcontext
 
 import click
 from safetensors.numpy import save
@@ -16,10 +15,9 @@ from tdlab.spec.dqn import Dqn
 from tdlab.spec.features import features_of
 from tdlab.spec.files import spec_in
 from tdlab_server.commands.options import gym_option
+from tdlab_server.commands.outputs import check_distinct, plain_errors, written
 from tdlab_server.commands.specs import (
-    check_distinct,
     overlay,
-    plain_errors,
     read_json,
     spec_options,
     world_in,
@@ -33,18 +31,18 @@ def _learn(problem: AnyProblem, out: str, weights: str | None, quiet: bool) -> s
     spec, unit = problem.spec, "episodes" if problem.spec.episodes else "steps"
     learner = new_learner(problem)
     total = getattr(spec, unit) * spec.seeds
-    with ExitStack() as stack:
-        # Both files are opened first, so that a wrong path cannot cost a finished run.
-        network = stack.enter_context(Path(weights).open("wb")) if weights else None
-        file = stack.enter_context(click.open_file(out, "wb"))
-        bar = tqdm(
-            desc=learner.device, total=total, unit=f" {unit}", unit_scale=True, disable=quiet
-        )
-        stack.enter_context(bar)
-        file.write(csv_header(learner.advance(0)))
-        for chunk in episode_chunks(learner):
-            file.write(csv_rows(chunk))
-            bar.update(count(chunk) if spec.episodes else learner.steps - bar.n)
+    # Both files are opened first, so that a wrong path cannot cost a finished run.
+    with written(weights) if weights else nullcontext() as network:
+        with (
+            written(out) as file,
+            tqdm(
+                desc=learner.device, total=total, unit=f" {unit}", unit_scale=True, disable=quiet
+            ) as bar,
+        ):
+            file.write(csv_header(learner.advance(0)))
+            for chunk in episode_chunks(learner):
+                file.write(csv_rows(chunk))
+                bar.update(count(chunk) if spec.episodes else learner.steps - bar.n)
         if network:
             network.write(
                 save({n: w[0] for n, w in Moment(learner.snapshot()).weights("all").items()})

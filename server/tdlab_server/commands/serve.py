@@ -18,7 +18,7 @@ from tdlab_server.commands.options import (
     open_store,
     workers_option,
 )
-from tdlab_server.commands.specs import plain_errors
+from tdlab_server.commands.outputs import plain_errors
 from tdlab_server.commands.token import owner_token
 
 _ORIGIN = re.compile(r"https?://[^/\s*]+")

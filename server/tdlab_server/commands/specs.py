@@ -1,8 +1,8 @@
 """Builds a spec from a file and from flags."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -76,21 +76,3 @@ def _with_options(env: Any, options: dict[str, Any]) -> Any:
 
 def world_in(path: str) -> dict[str, Any]:
     return read_world(decoded(Path(path).read_bytes(), path)).model_dump()
-
-
-def check_distinct(*names: str | None) -> None:
-    paths = [Path(name).resolve() for name in names if name and name != "-"]
-    if len(set(paths)) < len(paths):
-        raise click.ClickException("One of these files would overwrite another. Name each once.")
-
-
-@contextmanager
-def plain_errors(out: str) -> Iterator[None]:
-    try:
-        yield
-    except SpecError as error:
-        raise click.ClickException(str(error)) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise click.ClickException(f"{error.filename or out}: {error.strerror}.") from None

@@ -1,7 +1,6 @@
 """`tdlab sweep`."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,9 @@ from tdlab.spec.agents import ALGORITHMS
 from tdlab.sweeps.parts import Parts
 from tdlab.sweeps.plan import plan_sweep
 from tdlab_server.commands.options import cluster_option, gym_option
+from tdlab_server.commands.outputs import check_distinct, plain_errors, written
 from tdlab_server.commands.specs import (
-    check_distinct,
     overlay,
-    plain_errors,
     read_json,
     spec_options,
     world_in,
@@ -85,7 +83,10 @@ def sweep(
     from tdlab.sweeps.local import run_plan
 
     check_distinct(spec_file, world, out, episodes_out)
-    with plain_errors(out), ExitStack() as stack:
+    with plain_errors(
+        str(parts or "The cache folder"),
+        "The same command goes on from the parts that have finished.",
+    ):
         given = read_json(spec_file) if spec_file else {}
         base = given.get("base", {})
         if isinstance(base, dict):
@@ -100,11 +101,9 @@ def sweep(
         for name in {out, episodes_out} - {"-", None}:
             Path(str(name)).open("ab").close()
         result = run_plan(plan, workers, cluster, kept, progress=not quiet)
-        stack.enter_context(click.open_file(out, "wb")).writelines(result.csv())
-        if episodes_out:
-            stack.enter_context(click.open_file(episodes_out, "wb")).writelines(
-                result.episodes_csv()
-            )
-        stack.close()
+        for name, rows in ((out, result.csv), (episodes_out, result.episodes_csv)):
+            if name:
+                with written(name) as file:
+                    file.writelines(rows())
         if not parts:
             kept.remove()

@@ -42,7 +42,7 @@ def show(
         from tdlab_server.notebook.widgets import LearnerView, View
     except ModuleNotFoundError:
         cause = "A notebook's view needs anywidget, which is not installed."
-        raise SpecError("", cause, "Install tdlab with its notebook extra.") from None
+        raise SpecError("", cause, "Run pip install anywidget.") from None
     for name in options.keys() - _OPTIONS.split():
         fix = suggest(name, ["gamma", "policy", "panels", "controls", "height", *_OPTIONS.split()])
         where = "A method's settings go in a spec, and a table goes to update."

@@ -50,10 +50,15 @@ class Database:
             raise StoreUnavailable(
                 f"Another tdlab is using {folder}. Stop it, or use another --data-dir."
             ) from None
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.OperationalError) as error:
             raise StoreUnavailable(
                 f"Runs cannot be stored in {folder}: {getattr(error, 'strerror', None) or error}. "
                 "Check that it can be written and has room, or use another --data-dir."
+            ) from None
+        except sqlite3.Error as error:
+            raise StoreUnavailable(
+                f"{folder / 'tdlab.sqlite'} is damaged: {error}. "
+                "Put a backup in its place, or move it aside."
             ) from None
         self._kept.create_function("casefold", 1, str.casefold, deterministic=True)
         self._scratch = connect("")
