@@ -43,6 +43,11 @@ def _four_ways(page: Page) -> Iterator[Row]:
     yield Row("… done", time.perf_counter() - began, " s", at_most=90)
     _wait(page, "td/1")
     yield Row("… opened again", _wait(page, "ablation/1"), " s")
+    began = time.perf_counter()
+    page.get_by_role("button", name="Run again").click()
+    page.wait_for_selector(".drawn[data-status=running]")
+    page.wait_for_function(_ALL_CURVES, polling=100, timeout=300_000)
+    yield Row("… Run again: all four curves begin", time.perf_counter() - began, " s")
 
 
 def lessons() -> Iterator[Row]:

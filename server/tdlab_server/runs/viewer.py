@@ -87,15 +87,23 @@ class Viewer:
 
     async def _next_returns(self) -> Floats:
         if not len(self._backlog) and self.catching_up:
-            async with aclosing(self._run.live.episodes(self._rows_read)) as chunks:
-                chunk = await anext(chunks, None)
-            if chunk is None:
-                # Unless the run has gone back to take those steps again, it was deleted.
-                self._parts -= {"returns"} if self.catching_up else set()
-            else:
-                self._rows_read += count(chunk)
-                shown = self._run.live.first_seed(chunk)
-                self._backlog = shown["return"][shown["episode"] > self._episodes_sent]
+            await self._read_ahead()
         returns, self._backlog = np.split(self._backlog, [_RETURNS_PER_FRAME])
         self._episodes_sent += len(returns)
         return returns
+
+    async def _read_ahead(self) -> None:
+        """A frame's worth, however small the chunks, since each frame repeats the other parts."""
+        live, found, size = self._run.live, [], 0
+        async with aclosing(live.episodes(self._rows_read)) as chunks:
+            async for chunk in chunks:
+                self._rows_read += count(chunk)
+                shown = live.first_seed(chunk)
+                found.append(shown["return"][shown["episode"] > self._episodes_sent])
+                if (size := size + len(found[-1])) >= _RETURNS_PER_FRAME:
+                    break
+        if found:
+            self._backlog = np.concatenate(found)
+        elif self.catching_up:
+            # The run has not gone back to take those steps again, so it was deleted.
+            self._parts -= {"returns"}

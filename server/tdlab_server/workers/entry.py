@@ -3,6 +3,7 @@
 import os
 import queue
 import signal
+import sys
 import threading
 from ctypes import c_longlong
 from multiprocessing.connection import Connection
@@ -18,8 +19,11 @@ def work(pipe: Connection, busy_with: c_longlong, kind: Kind) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Environments that draw with pygame must not open a window or greet the terminal.
     os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
-    if kind.for_guests:
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    # Learning gives way to the server and to a browser beside it, and guests' to the owner's.
+    if sys.platform != "win32":
+        os.nice(19 if kind.for_guests else 5)
+    elif kind.for_guests:
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def listen() -> None:

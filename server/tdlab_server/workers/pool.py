@@ -22,12 +22,13 @@ _TRIES = 3
 
 
 class Pool:
-    """Starts one worker first, so that it has the machine to itself while it compiles."""
-
-    def __init__(self, size: int, kind: Kind) -> None:
+    def __init__(self, size: int, kind: Kind, has_much_to_compile: bool = True) -> None:
+        """One worker may start first, so that it has the machine to itself while it compiles."""
         self.size, self._kind = size, kind
         self._jobs = itertools.count(1)
         self._workers = [Worker(kind, self._fill)]
+        if not has_much_to_compile:
+            self._fill()
 
     @property
     def ready_workers(self) -> list[Worker]:
@@ -96,7 +97,8 @@ class Pools:
     @property
     def deep(self) -> Pool:
         kind = replace(self._kind, tasks="tdlab_server.workers.deep_tasks")
-        self._deep = self._deep or Pool(min(self.tabular.size, _MOST_DEEP_WORKERS), kind)
+        size = min(self.tabular.size, _MOST_DEEP_WORKERS)
+        self._deep = self._deep or Pool(size, kind, has_much_to_compile=False)
         return self._deep
 
     @property
