@@ -10,6 +10,8 @@ from tdlab.learning.sampling import Indices, index
 
 # Aggregation is one tiling with no shift. A numbered state comes as a one-hot point.
 TILES, FOURIER, NUMBERED = range(3)
+# With their number as a constant, the compiler unrolls the loops over the tilings.
+USUAL_TILINGS = 8
 _ALMOST_ONE = 1 - 2.0**-30
 
 
@@ -41,8 +43,8 @@ def _share(basis: Basis, points: Floats, row: int, dimension: int) -> float:
 
 
 @inlined
-def _tiles(basis: Basis, points: Floats, row: int, active: Active) -> None:
-    features, tilings = active.features, basis.shifts.shape[1]
+def _tiles(basis: Basis, points: Floats, row: int, active: Active, tilings: int) -> None:
+    features = active.features
     for tiling in range(tilings):
         features[row, tiling] = tiling
     for dimension in range(len(basis.low)):
@@ -70,8 +72,10 @@ def _cosines(basis: Basis, points: Floats, row: int, active: Active) -> None:
 @inlined
 def encode(basis: Basis, points: Floats, row: int, active: Active) -> None:
     """It writes only what depends on the point: `blank_rows` has done the rest."""
-    if basis.kind == TILES:
-        _tiles(basis, points, row, active)
+    if basis.kind == TILES and basis.shifts.shape[1] == USUAL_TILINGS:
+        _tiles(basis, points, row, active, USUAL_TILINGS)
+    elif basis.kind == TILES:
+        _tiles(basis, points, row, active, basis.shifts.shape[1])
     elif basis.kind == FOURIER:
         _cosines(basis, points, row, active)
     else:

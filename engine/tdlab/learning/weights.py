@@ -8,6 +8,7 @@ import numpy as np
 
 from tdlab.arrays import Floats, Ints
 from tdlab.jit import inlined
+from tdlab.learning.encoding import USUAL_TILINGS
 from tdlab.learning.records import Linear, Memory
 from tdlab.learning.sampling import index
 
@@ -42,13 +43,10 @@ def weights_of(linear: Linear | None, memory: Memory) -> tuple[Floats, Ints]:
 
 
 @inlined
-def present_value(linear: Linear | None, memory: Memory, state: int, column: int) -> float:
-    if linear is None:
-        value: float = memory.values[state, column]
-        return value
+def _weighted_sum(linear: Linear, state: int, column: int, width: int) -> float:
     features, amounts = linear.active
     # Two sums, which do not have to wait for each other.
-    weights, width, even, odd = linear.weights, features.shape[1], 0.0, 0.0
+    weights, even, odd = linear.weights, 0.0, 0.0
     for pair in range(width // 2):
         k = index(2 * pair)
         even += amounts[state, k] * weights[features[state, k], column]
@@ -58,6 +56,22 @@ def present_value(linear: Linear | None, memory: Memory, state: int, column: int
             amounts[state, index(width - 1)] * weights[features[state, index(width - 1)], column]
         )
     return even + odd
+
+
+@inlined
+def _estimate(linear: Linear, state: int, column: int) -> float:
+    width = linear.active.features.shape[1]
+    if width == USUAL_TILINGS:
+        return _weighted_sum(linear, state, column, USUAL_TILINGS)
+    return _weighted_sum(linear, state, column, width)
+
+
+@inlined
+def present_value(linear: Linear | None, memory: Memory, state: int, column: int) -> float:
+    if linear is None:
+        value: float = memory.values[state, column]
+        return value
+    return _estimate(linear, state, column)
 
 
 @inlined
@@ -92,8 +106,8 @@ def norm(weights: Floats) -> float:
     a = b = c = d = 0.0
     flat, whole = weights.flat, weights.size // 4 * 4
     for at in range(0, whole, 4):
-        a, b = a + flat[at] ** 2, b + flat[at + 1] ** 2
-        c, d = c + flat[at + 2] ** 2, d + flat[at + 3] ** 2
+        a, b = a + flat[index(at)] ** 2, b + flat[index(at + 1)] ** 2
+        c, d = c + flat[index(at + 2)] ** 2, d + flat[index(at + 3)] ** 2
     for at in range(whole, weights.size):
         a += flat[at] ** 2
     return float(np.sqrt(a + b + c + d))
