@@ -91,7 +91,8 @@ class Cluster:
     def _explained(self, error: Exception) -> SpecError:
         if isinstance(error, SpecError):
             return error
-        if isinstance(error, CancelledError) or self._client.status != "running":
+        # A connection may break before the client has noticed.
+        if isinstance(error, CancelledError | OSError) or self._client.status != "running":
             cause = f"The scheduler at {quote(self._address)} was lost."
             return SpecError("cluster", cause, "Start it again. Finished parts are not redone.")
         cause = (

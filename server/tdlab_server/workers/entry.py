@@ -5,6 +5,7 @@ import queue
 import signal
 import sys
 import threading
+from contextlib import suppress
 from ctypes import c_longlong
 from multiprocessing.connection import Connection
 from typing import Any
@@ -38,4 +39,6 @@ def work(pipe: Connection, busy_with: c_longlong, kind: Kind) -> None:
 
     from tdlab_server.workers.loop import WorkerLoop
 
-    WorkerLoop(pipe, inbox, busy_with, kind).run()
+    # It may find the pipe closed before the thread above does.
+    with suppress(ConnectionError):
+        WorkerLoop(pipe, inbox, busy_with, kind).run()
