@@ -49,7 +49,12 @@ def test_twenty_kills_under_load_lose_nothing_and_leave_nothing(tmp_path):
     luck, runs, finished, sweeps = random.Random(0), {}, set(), []
     for _ in range(20):
         with Server(tmp_path, "--workers", "2") as server, ThreadPoolExecutor() as clients:
-            server.wait_for_workers(1)
+            # However slow the machine, each kill meets a finished run and a half-finished one.
+            whole, half = server.finish(KINDS[0][0]), server.start(KINDS[0][0], speed=0)
+            server.control(half, "step", count=500)
+            server.control(half, "play", speed=100)
+            runs |= dict.fromkeys((whole, half), KINDS[0][0])
+            finished.add(whole)
             sweeps.append(server.start_sweep(SWEEP))
             loads = [clients.submit(keep_busy, server, luck, runs, finished) for _ in range(2)]
             time.sleep(luck.uniform(0.05, 0.6))
@@ -63,7 +68,6 @@ def test_twenty_kills_under_load_lose_nothing_and_leave_nothing(tmp_path):
     with Server(tmp_path, "--workers", "2") as server:
         found = {path: server.get(path) for path in runs}
         paused = [path for path in runs if found[path]["status"] != "finished"]
-        assert finished
         assert finished.isdisjoint(paused)
         assert {found[path]["status"] for path in paused} == {"paused"}
         assert any(found[path]["steps"] for path in paused)
