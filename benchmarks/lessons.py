@@ -52,7 +52,7 @@ def _four_ways(page: Page) -> Iterator[Row]:
 
 def lessons() -> Iterator[Row]:
     steps = {name: Subject(name) for name in our_steps()}
-    quick = [name for name, step in steps.items() if not step.is_deep]
+    quick = [name for name, step in steps.items() if not step.view.is_deep]
     linear = [
         name
         for name in quick

@@ -35,10 +35,6 @@ class Subject:
         self.step, self._first_seed = our_shelf().lesson(lesson).step(int(number)), first_seed
         self.view = view_of(self.step)
 
-    @property
-    def is_deep(self) -> bool:
-        return "'dqn'" in str(self.view.spec)
-
     def says(self, *phrases: str) -> None:
         """So that a text cannot change without its check being looked at."""
         info = self.step.info

@@ -18,6 +18,7 @@ from tdlab_server.held import KEPT_IDLE_SECONDS
 from tdlab_server.lessons.library import Library
 from tdlab_server.lessons.stage import Stage
 from tdlab_server.refusals import install_refusals
+from tdlab_server.registries import registries
 from tdlab_server.routes import (
     engine,
     exports,
@@ -37,9 +38,6 @@ from tdlab_server.sharing.shares import Shares
 from tdlab_server.store.store import Store
 from tdlab_server.sweeps.figures import forget_stale
 from tdlab_server.sweeps.registry import SweepRegistry
-from tdlab_server.workers.pool import Pools
-
-_SAVE_SECONDS = 5
 
 
 async def _keep_tidy(*registries: Registry | SweepRegistry) -> None:
@@ -63,26 +61,21 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         asyncio.get_running_loop().set_default_executor(Threads())
-        registry = Registry(store, Pools(workers, gym_ids))
-        held_sweeps = SweepRegistry(store, registry.pools, cluster)
-        tidying = asyncio.create_task(_keep_tidy(registry, held_sweeps))
-        await held_sweeps.resume()
-        if expects_guests:
-            registry.pools.start_for_guests()
-        yield {
-            "registry": registry,
-            "sweeps": held_sweeps,
-            "shares": Shares(store, await store.shares()),
-            "library": library or Library(),
-            "stage": Stage(registry, held_sweeps),
-            "policy": policy,
-            "throttle": Throttle(),
-        }
-        tidying.cancel()
-        await held_sweeps.leave_workers()
-        await registry.pause_all(_SAVE_SECONDS)
-        await registry.pools.stop()
-        store.close()
+        async with registries(store, workers, gym_ids, cluster) as (registry, held_sweeps):
+            tidying = asyncio.create_task(_keep_tidy(registry, held_sweeps))
+            await held_sweeps.resume()
+            if expects_guests:
+                registry.pools.start_for_guests()
+            yield {
+                "registry": registry,
+                "sweeps": held_sweeps,
+                "shares": Shares(store, await store.shares()),
+                "library": library or Library(),
+                "stage": Stage(registry, held_sweeps),
+                "policy": policy,
+                "throttle": Throttle(),
+            }
+            tidying.cancel()
 
     app = FastAPI(
         title="tdlab",

@@ -144,4 +144,4 @@ def test_every_step_has_a_check():
     tests = globals() | vars(test_control_claims) | vars(test_prediction_claims)
     for name in our_steps():
         test = f"test_{name.replace('-', '_').replace('/', '_')}"
-        assert name in CHECKS if Subject(name).is_deep else test in tests, name
+        assert name in CHECKS if Subject(name).view.is_deep else test in tests, name

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from tdlab_server.lessons.stage import Stage
     from tdlab_server.store.store import Store
 
-_SAVE_SECONDS = 5
 _IF_STOPPED = "The slow steps that are done are kept, and the same command goes on from them."
 
 _only_argument = click.argument("only", nargs=-1, metavar="[LESSON or PLAYLIST]...")
@@ -48,19 +47,10 @@ def _fail_if_faulty(shelf: "Shelf") -> None:
 @asynccontextmanager
 async def _stage(store: "Store", workers: int, gym: list[str]) -> AsyncIterator["Stage"]:
     from tdlab_server.lessons.stage import Stage
-    from tdlab_server.runs.registry import Registry
-    from tdlab_server.sweeps.registry import SweepRegistry
-    from tdlab_server.workers.pool import Pools
+    from tdlab_server.registries import registries
 
-    runs = Registry(store, Pools(workers, gym))
-    sweeps = SweepRegistry(store, runs.pools, None)
-    try:
+    async with registries(store, workers, gym) as (runs, sweeps):
         yield Stage(runs, sweeps)
-    finally:
-        await sweeps.leave_workers()
-        await runs.pause_all(_SAVE_SECONDS)
-        await runs.pools.stop()
-        store.close()
 
 
 @click.command(context_settings={"show_default": True})

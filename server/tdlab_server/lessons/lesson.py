@@ -1,6 +1,5 @@
 """A lesson, once it has been read."""
 
-import json
 from dataclasses import dataclass
 
 from tdlab.catalog import SETTINGS
@@ -12,7 +11,7 @@ from tdlab_server.refusals import NotFound
 
 def _sliders_of(view: RunView | CompareView) -> list[StepSlider]:
     # What is stored or recorded exists only at the listed values.
-    is_quick = not view.slow and '"dqn"' not in json.dumps(view.spec, default=str)
+    is_quick = not (view.slow or view.is_deep)
     return [
         StepSlider(
             **SETTINGS[name].model_dump(include={"name", "label", "symbol", "help"}),

@@ -16,7 +16,7 @@ from tdlab.spec.patches import Fields
 from tdlab.spec.sweeps import SweepSpec
 from tdlab.sweeps.curves import Look
 from tdlab.sweeps.labels import flat, value_text
-from tdlab.sweeps.patching import axis_patch, patched
+from tdlab.sweeps.patching import agent_of, axis_patch, patched
 from tdlab.sweeps.plan import plan_sweep
 from tdlab.sweeps.scores import Span
 from tdlab.sweeps.series import COMBINED, TITLES
@@ -113,6 +113,17 @@ class View(Model):
         return self.spec
 
     @property
+    def _patches(self) -> list[Fields]:
+        """Those that make its other runs, or its variants."""
+        raise NotImplementedError
+
+    @property
+    def is_deep(self) -> bool:
+        """Whether any of its runs or variants is DQN."""
+        specs = [self.shared_spec, *self._patches]
+        return any(agent_of(spec).get("algorithm") == "dqn" for spec in specs)
+
+    @property
     def first_settings(self) -> Fields:
         given = flat(self.shared_spec)
         return {name: given.get(name, values[0]) for name, values in self.sliders.items()}
@@ -185,6 +196,10 @@ class RunView(View):
         return self
 
     @property
+    def _patches(self) -> list[Fields]:
+        return [self.beside or {}]
+
+    @property
     def names(self) -> list[str]:
         """Those of its runs, if there are two."""
         if self.beside is None and self.fork is None:
@@ -252,6 +267,10 @@ class CompareView(View, Look):
     def shared_spec(self) -> Fields:
         base: Fields = self.spec["base"]
         return base
+
+    @property
+    def _patches(self) -> list[Fields]:
+        return self.spec.get("variants") or []
 
     def requests(self, settings: Fields) -> list[Fields]:
         split = {"split_error": True} if self.series == "split" else {}
