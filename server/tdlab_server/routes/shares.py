@@ -1,6 +1,7 @@
 """Share links, and the live class."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request, WebSocket
@@ -14,7 +15,7 @@ from tdlab_server.access.callers import Guest
 from tdlab_server.refusals import Conflict, Forbidden
 from tdlab_server.routes.common import OWNER_ONLY, AllShares, Caller, Runs, Sweeps, api_router
 from tdlab_server.routes.lessons import lessons_for
-from tdlab_server.routes.sockets import first_to_end, next_message, serve_socket
+from tdlab_server.routes.sockets import first_to_end, next_message, send_text, serve_socket
 from tdlab_server.sharing.messages import Identity, ShareInfo, ShareList
 from tdlab_server.sharing.shares import Share
 from tdlab_server.store.records import ShareKind
@@ -137,6 +138,6 @@ async def follow_class(socket: WebSocket) -> None:
     async def serve(guest: Guest | None) -> None:
         if not guest or guest.share.record.kind != "class":
             raise Forbidden("token", "This is not the link of a class.", "Scan the class's code.")
-        await first_to_end(guest.share.broadcast.follow(socket.send_text), listen())
+        await first_to_end(guest.share.broadcast.follow(partial(send_text, socket)), listen())
 
     await serve_socket(socket, serve)

@@ -32,10 +32,18 @@ async def _receive_json(socket: WebSocket) -> Any:
         raise SpecError("message", "This is not JSON text.", 'Send {"type": "ack"}.') from None
 
 
+async def send_text(socket: WebSocket, text: str) -> None:
+    try:
+        await socket.send_text(text)
+    except RuntimeError:
+        # Uvicorn has closed it itself, as it does on a message that is too large.
+        raise WebSocketDisconnect from None
+
+
 async def next_message(socket: WebSocket) -> ClientMessage:
     """A page cannot see the protocol's own pings, so it sends these to find a dead connection."""
     while (message := ClientMessage.parse(await _receive_json(socket))).type == "ping":
-        await socket.send_text('{"type":"pong"}')
+        await send_text(socket, '{"type":"pong"}')
     return message
 
 

@@ -13,7 +13,7 @@ from tdlab.live.messages import PUBLIC_PARTS, Part, ServerMessage
 from tdlab.spec.base import Model
 from tdlab_server.access.callers import Guest, may_control
 from tdlab_server.routes.common import Runs, api_router, base_url
-from tdlab_server.routes.sockets import first_to_end, next_message, serve_socket
+from tdlab_server.routes.sockets import first_to_end, next_message, send_text, serve_socket
 from tdlab_server.runs.run import Run
 from tdlab_server.runs.viewer import Viewer
 
@@ -74,7 +74,7 @@ class Stream:
 
 async def _send(socket: WebSocket, text: str) -> None:
     async with asyncio.timeout(_SEND_SECONDS):
-        await socket.send_text(text)
+        await send_text(socket, text)
 
 
 @router.websocket("/runs/{id}/stream")
